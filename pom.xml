@@ -42,6 +42,7 @@
     <exec.skip>true</exec.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more time than it saves. -->
     <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <excludedGroups>slow</excludedGroups>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=dev.queryarena -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ArgGroup,picocli.CommandLine.ParentCommand</errorprone.options>
   </properties>
@@ -295,8 +296,8 @@
               <queryarena.root>${maven.multiModuleProjectDirectory}</queryarena.root>
             </systemPropertyVariables>
             <environmentVariables>
-              <!-- Tests never read or change the user's own cache. -->
-              <QUERYARENA_CACHE>${project.build.directory}/test-cache</QUERYARENA_CACHE>
+              <!-- One cache for all modules, and never the user's own. -->
+              <QUERYARENA_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERYARENA_CACHE>
               <!-- DJL stays off the network, and unpacks PyTorch once for all modules. -->
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
               <DJL_OFFLINE>true</DJL_OFFLINE>
@@ -317,7 +318,7 @@
           </executions>
           <configuration>
             <environmentVariables>
-              <QUERYARENA_CACHE>${project.build.directory}/test-cache</QUERYARENA_CACHE>
+              <QUERYARENA_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERYARENA_CACHE>
             </environmentVariables>
           </configuration>
         </plugin>
@@ -364,6 +365,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the exhaustive sweeps, which have the JUnit tag "slow". -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>spark</id>
       <modules>

@@ -8,17 +8,12 @@ import dev.queryarena.engine.Engines;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.RewriteObservation;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.testing.Shared;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 class RuleAgentTest {
-  private static final Engine H2 = Engines.h2();
-
-  @AfterAll
-  static void stop() {
-    H2.close();
-  }
+  private static final Engine H2 = Shared.h2(Engines::h2);
 
   private static Rewrite answer(String sql) {
     return new RuleAgent(H2)

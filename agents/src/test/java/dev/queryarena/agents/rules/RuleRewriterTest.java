@@ -11,22 +11,17 @@ import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.CounterexampleSearch;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
+import dev.queryarena.testing.Shared;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleRewriterTest {
-  private static final Engine POSTGRES = Engines.postgres();
+  private static final Engine POSTGRES = Shared.postgres(Engines::postgres);
   private static final Budget QUICK = Budget.DEFAULT.times(0.04);
-
-  @AfterAll
-  static void stop() {
-    POSTGRES.close();
-  }
 
   @ParameterizedTest
   @MethodSource("dev.queryarena.agents.rules.RuleCase#all")

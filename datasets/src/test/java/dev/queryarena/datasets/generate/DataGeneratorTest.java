@@ -13,16 +13,16 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** PostgreSQL is the judge of whether rows obey their schema. */
 class DataGeneratorTest {
-  private static final Engine POSTGRES = Engines.postgres();
+  private static final Engine POSTGRES = Shared.postgres(Engines::postgres);
   private static final Schema SCHEMA =
       SchemaReader.read(
           """
@@ -48,11 +48,6 @@ class DataGeneratorTest {
           CREATE VIEW large AS SELECT * FROM invoices WHERE net > 90000;
           """);
   private static final DataGenerator GENERATOR = new DataGenerator(SCHEMA, Map.of(), Map.of());
-
-  @AfterAll
-  static void stop() {
-    POSTGRES.close();
-  }
 
   private static List<List<Object>> replay(Snapshot data, String sql) {
     Outcome outcome = POSTGRES.replay(data, List.of(Query.parse(sql))).get(0);

@@ -9,6 +9,7 @@ import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
+import dev.queryarena.testing.Shared;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +18,7 @@ class TpchTasksTest {
 
   @Test
   void everyQueryHasRowsAtTheDefaultScale() {
-    try (Engine postgres = Engines.postgres()) {
+    try (Engine postgres = Shared.postgres(Engines::postgres)) {
       for (String id : TPCH.taskIds()) {
         RewriteTask task = TPCH.task(id, 0);
         Snapshot workload = task.workload().get();
@@ -37,7 +38,7 @@ class TpchTasksTest {
     List<Query> queries =
         TPCH.taskIds().stream().map(id -> Query.parse(TPCH.task(id, 0).slowQuery())).toList();
 
-    try (Engine h2 = Engines.h2()) {
+    try (Engine h2 = Shared.h2(Engines::h2)) {
       assertThat(h2.run(List.of(empty), queries).get(0)).hasOnlyElementsOfType(ResultTable.class);
     }
   }

@@ -11,12 +11,12 @@ import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,13 +41,8 @@ final class ExpectationTest {
 
   @BeforeAll
   static void start() {
-    ENGINES.put(EngineKind.H2, Engines.h2());
-    ENGINES.put(EngineKind.POSTGRES, Engines.postgres());
-  }
-
-  @AfterAll
-  static void stop() {
-    ENGINES.values().forEach(Engine::close);
+    ENGINES.put(EngineKind.H2, Shared.h2(Engines::h2));
+    ENGINES.put(EngineKind.POSTGRES, Shared.postgres(Engines::postgres));
   }
 
   @ParameterizedTest

@@ -12,13 +12,13 @@ import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.graders.consistency.FaultyEngine.Fault;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +35,7 @@ class ConsistencyChecksTest {
 
   @BeforeAll
   static void load() throws SQLException {
-    ENGINES.addAll(List.of(Engines.h2(), Engines.postgres()));
+    ENGINES.addAll(List.of(Shared.h2(Engines::h2), Shared.postgres(Engines::postgres)));
     for (Engine engine : ENGINES) {
       Database database = engine.open(SCHEMA);
       try (Statement statement = database.connection().createStatement()) {
@@ -46,11 +46,6 @@ class ConsistencyChecksTest {
       }
       RUNNERS.add(query -> database.query(query, Duration.ofMinutes(1)));
     }
-  }
-
-  @AfterAll
-  static void stop() {
-    ENGINES.forEach(Engine::close);
   }
 
   private static List<Check> run(String sql, Function<Query, Outcome> runner) {

@@ -11,10 +11,10 @@ import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,13 +49,8 @@ final class LargeWorkloadTest {
 
   @BeforeAll
   static void start() {
-    h2 = Engines.h2();
+    h2 = Shared.h2(Engines::h2);
     grader = new RewriteGrader(h2, RewriteGrader.Depth.FAST);
-  }
-
-  @AfterAll
-  static void stop() {
-    h2.close();
   }
 
   @ParameterizedTest

@@ -14,12 +14,12 @@ import dev.queryarena.graders.search.CheckResult.Failed;
 import dev.queryarena.graders.search.CheckResult.NoDifference;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,12 +37,7 @@ final class CounterexampleSearchTest {
 
   @BeforeAll
   static void start() {
-    postgres = Engines.postgres();
-  }
-
-  @AfterAll
-  static void stop() {
-    postgres.close();
+    postgres = Shared.postgres(Engines::postgres);
   }
 
   static Stream<LabelledPair> bundled() {

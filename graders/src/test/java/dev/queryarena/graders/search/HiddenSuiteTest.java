@@ -14,12 +14,12 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,13 +51,8 @@ final class HiddenSuiteTest {
 
   @BeforeAll
   static void distill() {
-    h2 = Engines.h2();
+    h2 = Shared.h2(Engines::h2);
     suite = HiddenSuite.distill(h2, SCHEMA, SLOW, List.of(Query.parse(GOOD)));
-  }
-
-  @AfterAll
-  static void stop() {
-    h2.close();
   }
 
   @Test

@@ -13,8 +13,8 @@ import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.graders.rewrite.RewriteGrader;
+import dev.queryarena.testing.Shared;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,12 @@ class GradingTest {
 
   @BeforeAll
   static void start() {
-    engines = Map.of(EngineKind.H2, Engines.h2(), EngineKind.POSTGRES, Engines.postgres());
+    engines =
+        Map.of(
+            EngineKind.H2,
+            Shared.h2(Engines::h2),
+            EngineKind.POSTGRES,
+            Shared.postgres(Engines::postgres));
     graders =
         Map.of(
             EngineKind.H2, grader(EngineKind.H2), EngineKind.POSTGRES, grader(EngineKind.POSTGRES));
@@ -39,11 +44,6 @@ class GradingTest {
 
   private static Grader grader(EngineKind kind) {
     return new RewriteGrader(engines.get(kind), RewriteGrader.Depth.FAST);
-  }
-
-  @AfterAll
-  static void stop() {
-    engines.values().forEach(Engine::close);
   }
 
   @ParameterizedTest

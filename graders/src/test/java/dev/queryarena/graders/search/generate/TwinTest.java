@@ -10,6 +10,7 @@ import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ final class TwinTest {
             Query.parse("SELECT count(*) FROM tickets WHERE replaces < id"),
             Query.parse("SELECT sum(price) FROM seats"),
             Query.parse("SELECT sum(refund) FROM tickets"));
-    try (Engine postgres = Engines.postgres()) {
+    try (Engine postgres = Shared.postgres(Engines::postgres)) {
       List<Outcome> before = postgres.replay(DATABASE, queries);
       List<Outcome> after = postgres.replay(Twin.of(DATABASE), queries);
 
