@@ -29,9 +29,9 @@ final class H2Chance {
 
   static void install() throws IOException, IllegalAccessException {
     // Random pivots decide which tied rows a LIMIT or OFFSET keeps, and in which order.
-    redirect(Permutations.class, "Utils", "randomInt");
+    redirect(Permutations.class, "Utils", "randomInt", 1);
     // The search for a join order ends early on a slow machine. It has a bound of its own too.
-    redirect(QueryOrderBy.class, "Optimizer", "nanoTime");
+    redirect(QueryOrderBy.class, "Optimizer", "nanoTime", 2);
   }
 
   /** ANY_VALUE draws from the session's generator. */
@@ -39,17 +39,22 @@ final class H2Chance {
     session.getRandom().setSeed(0);
   }
 
-  private static void redirect(Class<?> neighbour, String className, String callee)
+  private static void redirect(Class<?> neighbour, String className, String callee, int calls)
       throws IOException, IllegalAccessException {
     H2Classes.edit(
         neighbour,
         className,
-        (method, next) ->
+        calls,
+        (method, next, edited) ->
             new MethodVisitor(Opcodes.ASM9, next) {
               @Override
               public void visitMethodInsn(
                   int opcode, String owner, String name, String descriptor, boolean isInterface) {
-                String target = name.equals(callee) ? Type.getInternalName(Steady.class) : owner;
+                String target = owner;
+                if (name.equals(callee)) {
+                  target = Type.getInternalName(Steady.class);
+                  edited.run();
+                }
                 super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
               }
             });

@@ -10,11 +10,13 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +29,7 @@ final class H2Process {
 
   private final Process process;
   private final DataInputStream replies;
+  private final H2Overseer overseer;
   private final long cellCapacity;
   private final Held<Schema> schemas = new Held<>(schema -> 1, 24);
 
@@ -36,7 +39,7 @@ final class H2Process {
   private int lastId;
 
   /** Starts a worker whose heap has room for so many values. */
-  H2Process(long cells) {
+  H2Process(long cells, Duration patience) {
     cellCapacity = Math.max(DEFAULT_CELLS, cells);
     workloads = new Held<>(rows -> 50 + cells(rows), cellCapacity);
     List<String> command = new ArrayList<>();
@@ -59,6 +62,7 @@ final class H2Process {
       throw new HarnessFault("cannot start a process for H2: " + e.getMessage(), e);
     }
     replies = new DataInputStream(process.getInputStream());
+    overseer = H2Overseer.start(process, patience);
   }
 
   private static String classPath() {
@@ -117,13 +121,21 @@ final class H2Process {
     return forgotten;
   }
 
-  H2Wire exchange(H2Wire request) throws IOException {
-    request.send(process.getOutputStream());
-    return H2Wire.receive(replies);
+  /** Fails if the worker ends, stops, or uses up so much processor time before it answers. */
+  H2Wire exchange(H2Wire request, long limitMillis) throws IOException {
+    overseer.begin(limitMillis);
+    try {
+      request.send(process.getOutputStream());
+      return H2Wire.receive(replies);
+    } catch (IOException e) {
+      throw new IOException(overseer.gaveUp() ? "stopped answering" : "ended unexpectedly", e);
+    } finally {
+      overseer.end();
+    }
   }
 
   void kill() {
-    process.destroyForcibly().onExit().join();
+    process.destroyForcibly().onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join();
   }
 
   /** Ids in order of last use. */

@@ -10,16 +10,34 @@ import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.Query;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.h2.engine.Constants;
 
 /** Asks one worker process to run queries, and replaces it when a query has killed it. */
 final class H2Session implements Pool.Session {
-  private volatile H2Process process = new H2Process(0);
+  /** Far more than a worker needs to start and to create a schema. */
+  private static final long SET_UP_MILLIS = 60_000;
+
+  private static final long CELLS_PER_MILLI = 10;
+
+  private final Duration patience;
+  private volatile H2Process process;
   private volatile boolean closed;
+
+  H2Session() {
+    this(Duration.ofSeconds(15));
+  }
+
+  /** A worker that stands still for so long in the middle of a request is replaced. */
+  H2Session(Duration patience) {
+    this.patience = patience;
+    this.process = new H2Process(0, patience);
+  }
 
   /** Returns, for each query, its measurement on each snapshot. */
   List<List<Measurement>> ask(
@@ -43,13 +61,18 @@ final class H2Session implements Pool.Session {
           throw new InputException(
               "H2 cannot create this schema, so use --engine postgres: " + reply.getText());
         }
+        if (status == Reply.WRONG_H2) {
+          throw new HarnessFault(
+              "work cannot be counted on H2 %s, as %s. Use the H2 that QueryArena depends on."
+                  .formatted(Constants.VERSION, reply.getText()));
+        }
         Query culprit = runnable.get(reply.getInt());
         failed.put(culprit, new QueryFailure(QueryFailure.Kind.TIMEOUT, reply.getText()));
       } catch (IOException e) {
         // Something other than a query ended the worker, so a new one deserves a try.
         replaceProcess(0);
         if (!mayRetry) {
-          throw new HarnessFault("the H2 worker process ended unexpectedly", e);
+          throw new HarnessFault("the H2 worker process " + e.getMessage(), e);
         }
         mayRetry = false;
       }
@@ -73,11 +96,13 @@ final class H2Session implements Pool.Session {
       putSnapshot(request, snapshot, mode);
     }
     request.putTexts(queries.stream().map(Query::unqualifiedText).toList());
-    request.put(workLimit).put(Limits.timeFor(workLimit).toMillis() + 5L * snapshots.size());
+    long millis = Limits.timeFor(workLimit).toMillis() + 5L * snapshots.size();
+    request.put(workLimit).put(millis);
     List<Integer> forgotten = process.forgetOldest();
     request.put(forgotten.size());
     forgotten.forEach(id -> request.put((long) id));
-    return process.exchange(request);
+    return process.exchange(
+        request, SET_UP_MILLIS + cells / CELLS_PER_MILLI + millis * (queries.size() + 1));
   }
 
   private static List<List<String>> definition(Schema schema) {
@@ -132,7 +157,7 @@ final class H2Session implements Pool.Session {
     if (closed) {
       throw new HarnessFault("the engine has been closed");
     }
-    process = new H2Process(cells);
+    process = new H2Process(cells, patience);
   }
 
   @Override

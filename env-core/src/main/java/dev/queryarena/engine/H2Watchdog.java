@@ -1,9 +1,9 @@
 package dev.queryarena.engine;
 
 import dev.queryarena.engine.H2Wire.Reply;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +15,19 @@ final class H2Watchdog {
 
   private record Running(int query, long limitMillis) {}
 
-  private final OutputStream replies;
+  private final LongSupplier processorMillis;
+  private final Consumer<H2Wire> lastWords;
   private volatile @Nullable Running running;
+  private @Nullable Running seen;
+  private long startMillis;
 
-  H2Watchdog(OutputStream replies) {
-    this.replies = replies;
+  /** {@code lastWords} sends the reply and ends the process. */
+  H2Watchdog(LongSupplier processorMillis, Consumer<H2Wire> lastWords) {
+    this.processorMillis = processorMillis;
+    this.lastWords = lastWords;
   }
 
-  void begin(int query, long limitMillis) {
+  synchronized void begin(int query, long limitMillis) {
     running = new Running(query, limitMillis);
   }
 
@@ -31,41 +36,42 @@ final class H2Watchdog {
     running = null;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Equal records are different runs.
   void watch(Thread server) throws InterruptedException {
-    Running seen = null;
-    long startMillis = 0;
     while (server.isAlive()) {
       server.join(POLL_MILLIS);
       try {
-        Running now = running;
-        if (now != null && now != seen) {
-          startMillis = processorMillis();
-        } else if (now != null && processorMillis() - startMillis > now.limitMillis()) {
-          abandon(QueryFailure.outOfTime().message());
-        }
-        seen = now;
+        poll();
       } catch (OutOfMemoryError e) {
         // The query's own thread is about to meet the same error, and reports it.
       }
     }
-    Runtime.getRuntime().halt(1);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal records are different runs.
+  void poll() {
+    Running now = running;
+    if (now != null && now != seen) {
+      startMillis = processorMillis.getAsLong();
+    } else if (now != null && processorMillis.getAsLong() - startMillis > now.limitMillis()) {
+      synchronized (this) {
+        // The late query may have ended while the clock was read, and the next is not to blame.
+        if (running == now) {
+          abandon(QueryFailure.outOfTime().message());
+        }
+      }
+    }
+    seen = now;
   }
 
   synchronized void abandon(String reason) {
     Running culprit = running;
     if (culprit != null) {
-      try {
-        new H2Wire().put(Reply.KILLED).put(culprit.query()).put(reason).send(replies);
-      } catch (IOException parentIsGone) {
-        // There is nobody to tell.
-      }
-      Runtime.getRuntime().halt(0);
+      lastWords.accept(new H2Wire().put(Reply.KILLED).put(culprit.query()).put(reason));
     }
   }
 
-  private static long processorMillis() {
-    return ProcessHandle.current()
+  static long processorMillis(ProcessHandle process) {
+    return process
         .info()
         .totalCpuDuration()
         .orElseGet(() -> Duration.ofNanos(System.nanoTime()))

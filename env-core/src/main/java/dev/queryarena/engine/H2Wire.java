@@ -37,7 +37,9 @@ final class H2Wire {
     /** A query's number and a message follow, and the worker is gone. */
     KILLED,
     /** A message follows. */
-    BAD_SCHEMA
+    BAD_SCHEMA,
+    /** A message follows: the worker could not edit this version of H2. */
+    WRONG_H2
   }
 
   private enum Tag {

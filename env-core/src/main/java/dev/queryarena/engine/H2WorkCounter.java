@@ -58,14 +58,18 @@ final class H2WorkCounter {
   private static void count(Class<?> neighbour, String className, Set<String> methods)
       throws IOException, IllegalAccessException {
     H2Classes.edit(
-        neighbour, className, (name, next) -> methods.contains(name) ? counting(next) : next);
+        neighbour,
+        className,
+        methods.size(),
+        (name, next, edited) -> methods.contains(name) ? counting(next, edited) : next);
   }
 
-  private static MethodVisitor counting(MethodVisitor next) {
+  private static MethodVisitor counting(MethodVisitor next, Runnable edited) {
     return new MethodVisitor(Opcodes.ASM9, next) {
       @Override
       public void visitCode() {
         super.visitCode();
+        edited.run();
         visitMethodInsn(
             Opcodes.INVOKESTATIC, Type.getInternalName(Tally.class), "visit", "()V", false);
       }

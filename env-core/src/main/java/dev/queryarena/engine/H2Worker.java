@@ -27,18 +27,35 @@ final class H2Worker {
   private static final long STACK_BYTES = 16 << 20;
 
   private final OutputStream replies = new FileOutputStream(FileDescriptor.out);
-  private final H2Watchdog watchdog = new H2Watchdog(replies);
+  private final H2Watchdog watchdog =
+      new H2Watchdog(() -> H2Watchdog.processorMillis(ProcessHandle.current()), this::endWith);
   private final Map<Integer, H2Site> sites = new HashMap<>();
   private final Map<Integer, SwapContents> snapshots = new HashMap<>();
 
   public static void main(String[] args) throws Exception {
     System.setOut(System.err);
-    H2Chance.install();
-    H2WorkCounter.install();
     H2Worker worker = new H2Worker();
+    try {
+      H2Chance.install();
+      H2WorkCounter.install();
+    } catch (LinkageError e) {
+      // The parent listens only once it has asked.
+      H2Wire.receive(new DataInputStream(System.in));
+      worker.endWith(new H2Wire().put(Reply.WRONG_H2).put(String.valueOf(e.getMessage())));
+    }
     Thread server = new Thread(null, worker::serve, "h2-worker", STACK_BYTES);
     server.start();
     worker.watchdog.watch(server);
+    Runtime.getRuntime().halt(1);
+  }
+
+  private void endWith(H2Wire reply) {
+    try {
+      reply.send(replies);
+    } catch (IOException parentIsGone) {
+      // There is nobody to tell.
+    }
+    Runtime.getRuntime().halt(0);
   }
 
   private void serve() {
@@ -57,6 +74,7 @@ final class H2Worker {
     try {
       return run(request);
     } catch (SQLException e) {
+      watchdog.end();
       return new H2Wire().put(Reply.BAD_SCHEMA).put(H2Failures.message(e));
     }
   }
