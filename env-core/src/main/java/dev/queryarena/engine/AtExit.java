@@ -16,7 +16,7 @@ public final class AtExit {
   }
 
   /** Returns the way to cancel it. */
-  static Runnable register(Runnable cleanUp) {
+  public static Runnable register(Runnable cleanUp) {
     Runnable inOrder =
         () -> {
           try {

@@ -25,19 +25,19 @@ public record QueryFailure(Kind kind, String message) implements Outcome {
     return kind != Kind.RUNTIME_ERROR && kind != Kind.BAD_DATA;
   }
 
-  static QueryFailure outOfTime() {
+  public static QueryFailure outOfTime() {
     return new QueryFailure(Kind.TIMEOUT, "the query ran out of time");
   }
 
-  static QueryFailure notOneQuery() {
+  public static QueryFailure notOneQuery() {
     return new QueryFailure(Kind.REFUSED, "only one SELECT is accepted");
   }
 
-  static QueryFailure tooMuchWork() {
+  public static QueryFailure tooMuchWork() {
     return new QueryFailure(Kind.TIMEOUT, "the query visits too many rows");
   }
 
-  static QueryFailure resultTooLarge() {
+  public static QueryFailure resultTooLarge() {
     return new QueryFailure(
         Kind.TIMEOUT,
         "the result is over "

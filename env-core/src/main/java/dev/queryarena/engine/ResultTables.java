@@ -24,7 +24,8 @@ public final class ResultTables {
     return read(results, columns(results.getMetaData()));
   }
 
-  static ResultTable read(ResultSet results, List<ResultTable.Column> columns) throws SQLException {
+  public static ResultTable read(ResultSet results, List<ResultTable.Column> columns)
+      throws SQLException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     while (results.next()) {
       @Nullable Object[] row = new Object[columns.size()];
@@ -36,7 +37,7 @@ public final class ResultTables {
     return new ResultTable(columns, rows);
   }
 
-  static List<ResultTable.Column> columns(ResultSetMetaData metadata) throws SQLException {
+  public static List<ResultTable.Column> columns(ResultSetMetaData metadata) throws SQLException {
     List<ResultTable.Column> columns = new ArrayList<>();
     for (int i = 1; i <= metadata.getColumnCount(); i++) {
       columns.add(new ResultTable.Column(metadata.getColumnLabel(i), kind(metadata, i)));

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every engine must do. Queries here skip the gate, to reach the engine's own defences. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class EngineContract {
-  static final Schema SCHEMA =
+public abstract class EngineContract {
+  public static final Schema SCHEMA =
       SchemaReader.read(
           """
           CREATE TABLE teams (id INT PRIMARY KEY, name TEXT UNIQUE, parent INT REFERENCES teams);
@@ -43,9 +43,9 @@ abstract class EngineContract {
           CREATE VIEW scorers AS SELECT id FROM players WHERE goals > 0;
           """);
 
-  Engine engine;
+  protected Engine engine;
 
-  abstract Engine start();
+  protected abstract Engine start();
 
   @BeforeAll
   void startEngine() {
@@ -57,12 +57,12 @@ abstract class EngineContract {
     engine.close();
   }
 
-  static List<Object> row(Object... values) {
+  public static List<Object> row(Object... values) {
     return Arrays.asList(values);
   }
 
   /** So many teams of ten players, who scored 0 to 9 goals. */
-  static Snapshot league(int teams) {
+  public static Snapshot league(int teams) {
     return new Snapshot(
         SCHEMA,
         Map.of(
@@ -72,16 +72,16 @@ abstract class EngineContract {
             LongStream.range(0, teams * 10L).mapToObj(id -> row(id, id / 10, id % 10)).toList()));
   }
 
-  Outcome run(Snapshot snapshot, String sql) {
+  protected Outcome run(Snapshot snapshot, String sql) {
     return engine.run(List.of(snapshot), List.of(Query.trusted(sql))).get(0).get(0);
   }
 
-  static List<List<Object>> rows(Outcome outcome) {
+  public static List<List<Object>> rows(Outcome outcome) {
     assertThat(outcome).isInstanceOf(ResultTable.class);
     return ((ResultTable) outcome).rows();
   }
 
-  static Kind failure(Outcome outcome) {
+  public static Kind failure(Outcome outcome) {
     assertThat(outcome).isInstanceOf(QueryFailure.class);
     return ((QueryFailure) outcome).kind();
   }
@@ -179,7 +179,7 @@ abstract class EngineContract {
         .containsOnly(LongStream.range(0, 6).mapToObj(n -> row(n)).toList());
   }
 
-  void assertStillWorks() {
+  protected void assertStillWorks() {
     assertThat(rows(run(league(2), "SELECT count(*) FROM players"))).containsExactly(row(20L));
   }
 

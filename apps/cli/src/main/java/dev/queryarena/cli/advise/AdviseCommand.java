@@ -17,7 +17,7 @@ import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
 import dev.queryarena.cli.agent.ModelOptions;
 import dev.queryarena.engine.ConnectionUrl;
-import dev.queryarena.engine.PostgresServer;
+import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.io.UserCache;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.queryarena.advisor.demo.DemoDatabase;
 import dev.queryarena.cli.Browser;
 import dev.queryarena.cli.Cli;
 import dev.queryarena.cli.Main;
-import dev.queryarena.engine.PostgresServer;
+import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.testing.MockProvider;
 import java.io.IOException;
 import java.nio.file.Files;

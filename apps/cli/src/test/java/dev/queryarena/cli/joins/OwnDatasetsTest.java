@@ -8,7 +8,7 @@ import dev.queryarena.cli.Cli;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.JoinSplit;
-import dev.queryarena.engine.PostgresServer;
+import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.JoinAttempt;
 import java.io.IOException;

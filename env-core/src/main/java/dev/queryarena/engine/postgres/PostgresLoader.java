@@ -1,0 +1,215 @@
+package dev.queryarena.engine.postgres;
+
+import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.InsertScript;
+import dev.queryarena.sql.Limits;
+import dev.queryarena.sql.SqlText;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts snapshots into scratch schemas, and keeps the most recent schemas for reuse. */
+final class PostgresLoader {
+  private static final int MAX_SCHEMAS = 24;
+
+  private static final String SPILLED =
+      """
+      SELECT name FROM unnest(?::text[]) AS name
+      WHERE pg_relation_size(? || '.' || name) > current_setting('block_size')::int""";
+
+  /** The rows do not fit the schema. */
+  static final class BadData extends Exception {
+    private static final long serialVersionUID = 1;
+
+    BadData(SQLException cause) {
+      super(PostgresFailures.message(cause), cause);
+    }
+
+    QueryFailure failure() {
+      return new QueryFailure(QueryFailure.Kind.BAD_DATA, String.valueOf(getMessage()));
+    }
+  }
+
+  private record SmallTables(Schema schema, boolean constrained) {}
+
+  private static final class Installed {
+    final String name;
+    List<String> filledTables = List.of();
+
+    /** Those that may be longer than one page. */
+    Set<String> spilledTables = new LinkedHashSet<>();
+
+    @Nullable Snapshot contents;
+
+    Installed(String name) {
+      this.name = name;
+    }
+  }
+
+  private final PostgresScratch scratch;
+
+  /** By {@link SmallTables} or by workload, in order of last use. */
+  private final Map<Object, Installed> installed = new LinkedHashMap<>(16, 0.75f, true);
+
+  private volatile @Nullable Connection connection;
+
+  PostgresLoader(PostgresScratch scratch) {
+    this.scratch = scratch;
+  }
+
+  /** Returns the name of the schema that now holds the rows. */
+  @SuppressWarnings("ReferenceEquality")
+  String loadSmall(Snapshot snapshot, boolean constrained) throws SQLException, BadData {
+    Schema schema = snapshot.schema();
+    Installed tables =
+        install(new SmallTables(schema, constrained), () -> smallDdl(schema, constrained));
+    if (tables.contents == snapshot) {
+      return tables.name;
+    }
+    tables.contents = null;
+    // DELETE is far quicker than TRUNCATE but leaves dead rows. Within one page they are harmless:
+    // new rows follow them in order, and the planner takes a table that was never analysed for ten
+    // pages at least. Past it, new rows go into earlier pages' gaps, so the load is done again.
+    Set<String> truncated = new LinkedHashSet<>();
+    do {
+      truncated.addAll(tables.spilledTables);
+      refill(tables, snapshot, truncated);
+    } while (!truncated.containsAll(tables.spilledTables));
+    tables.contents = snapshot;
+    return tables.name;
+  }
+
+  private void refill(Installed tables, Snapshot snapshot, Set<String> truncated)
+      throws SQLException, BadData {
+    List<String> filled =
+        snapshot.schema().tables().stream()
+            .filter(table -> !snapshot.rows(table).isEmpty())
+            .map(table -> SqlText.identifier(table.name()))
+            .toList();
+    List<String> script = new ArrayList<>();
+    script.add("SET LOCAL search_path = " + tables.name);
+    // The schema's own expressions are untrusted too.
+    script.add(
+        "SET LOCAL statement_timeout = " + Limits.timeFor(1000 * snapshot.rowCount()).toMillis());
+    if (!truncated.isEmpty()) {
+      script.add("TRUNCATE " + String.join(", ", truncated) + " CASCADE");
+    }
+    if (!tables.filledTables.isEmpty()) {
+      script.add(deleteAll(tables.filledTables));
+    }
+    script.addAll(InsertScript.of(snapshot));
+    try {
+      Jdbc.execute(connection(), script);
+    } catch (SQLException e) {
+      // Rows that were rolled back take up room too.
+      tables.spilledTables.addAll(filled);
+      throw badData(e);
+    }
+    tables.filledTables = filled;
+    tables.spilledTables = spilled(tables.name, filled);
+  }
+
+  private Set<String> spilled(String schema, List<String> tables) throws SQLException {
+    Set<String> spilled = new LinkedHashSet<>();
+    try (PreparedStatement query = connection().prepareStatement(SPILLED)) {
+      query.setObject(1, tables.toArray(String[]::new));
+      query.setString(2, schema);
+      try (ResultSet names = query.executeQuery()) {
+        while (names.next()) {
+          spilled.add(names.getString(1));
+        }
+      }
+    }
+    return spilled;
+  }
+
+  /** Returns the name of the schema that now holds the rows, indexed and analysed. */
+  String loadWorkload(Snapshot workload) throws SQLException, BadData {
+    Installed tables = install(workload, () -> PostgresDatabase.ddl(workload.schema()));
+    if (tables.contents == null) {
+      try {
+        for (TableDef table : workload.schema().tables()) {
+          PostgresDatabase.fill(connection(), table, workload.rows(table));
+        }
+        PostgresDatabase.analyze(connection(), workload.schema());
+      } catch (SQLException e) {
+        installed.remove(workload);
+        scratch.drop(connection(), tables.name);
+        throw badData(e);
+      }
+      tables.contents = workload;
+    }
+    return tables.name;
+  }
+
+  private static BadData badData(SQLException error) throws SQLException {
+    if (PostgresFailures.isFault(error)) {
+      throw error;
+    }
+    return new BadData(error);
+  }
+
+  private static List<String> smallDdl(Schema schema, boolean constrained) {
+    PostgresDdl writer = new PostgresDdl(schema);
+    List<String> ddl = new ArrayList<>(writer.tables());
+    if (constrained) {
+      ddl.addAll(writer.indexes());
+      ddl.addAll(writer.constraints());
+    }
+    return ddl;
+  }
+
+  /** In one statement, so that foreign keys are checked only once all rows are gone. */
+  private static String deleteAll(List<String> tables) {
+    List<String> steps = new ArrayList<>();
+    tables.forEach(table -> steps.add("step" + steps.size() + " AS (DELETE FROM " + table + ")"));
+    return "WITH " + String.join(", ", steps) + " SELECT";
+  }
+
+  private Installed install(Object key, Supplier<List<String>> ddl) throws SQLException {
+    Installed tables = installed.get(key);
+    if (tables == null) {
+      if (installed.size() == MAX_SCHEMAS) {
+        Iterator<Installed> oldestFirst = installed.values().iterator();
+        scratch.drop(connection(), oldestFirst.next().name);
+        oldestFirst.remove();
+      }
+      tables = new Installed(scratch.create(connection(), ddl.get()));
+      installed.put(key, tables);
+    }
+    return tables;
+  }
+
+  private Connection connection() throws SQLException {
+    Connection open = connection;
+    if (open == null) {
+      open = scratch.connectOwner();
+      connection = open;
+    }
+    return open;
+  }
+
+  /** After a crash the server empties unlogged tables, so nothing loaded is trusted any more. */
+  void disconnect() {
+    Connection open = connection;
+    connection = null;
+    if (open != null) {
+      Jdbc.closeQuietly(open);
+    }
+    installed.clear();
+  }
+}

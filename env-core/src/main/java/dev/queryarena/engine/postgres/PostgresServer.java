@@ -1,0 +1,122 @@
+package dev.queryarena.engine.postgres;
+
+import dev.queryarena.HarnessFault;
+import dev.queryarena.engine.AtExit;
+import dev.queryarena.engine.ConnectionUrl;
+import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.io.UserCache;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.UUID;
+
+/**
+ * A private PostgreSQL on loopback, with the C collation and UTC. It ends, and its files go, when
+ * it is closed or when this process ends in any way.
+ */
+public final class PostgresServer implements AutoCloseable {
+  /**
+   * Waits for the end of its input, which comes even if the JVM is killed outright, then stops the
+   * server. It first lets a start that is under way get as far as writing its process id.
+   */
+  private static final String REAPER =
+      """
+      trap '' INT TERM HUP
+      read -r closed
+      if [ -z "$closed" ] && [ ! -f "$1/postmaster.opts" ]; then sleep 3; fi
+      if read -r pid < "$1/postmaster.pid" && [ "$pid" -gt 0 ]; then
+        kill -QUIT "$pid"
+        tries=0
+        while [ -f "$1/postmaster.pid" ] && [ $((tries += 1)) -lt 500 ]; do sleep 0.02; done
+      fi
+      rm -rf "$1"
+      """;
+
+  private final Process reaper;
+  private final ConnectionUrl url;
+  private final Runnable cancelStopAtExit;
+
+  private PostgresServer(Process reaper, ConnectionUrl url) {
+    this.reaper = reaper;
+    this.url = url;
+    this.cancelStopAtExit = AtExit.register(() -> stop(reaper));
+  }
+
+  public static PostgresServer embedded() {
+    Process reaper = null;
+    try {
+      Path data = Files.createTempDirectory("queryarena-postgres");
+      reaper =
+          new ProcessBuilder("sh", "-c", REAPER, "queryarena-reaper", data.toString())
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      return new PostgresServer(reaper, requirePassword(start(data), data));
+    } catch (IOException | SQLException | IllegalStateException | ExceptionInInitializerError e) {
+      if (reaper != null) {
+        stop(reaper);
+      }
+      throw new HarnessFault(
+          "the embedded PostgreSQL did not start ("
+              + (e.getCause() == null ? e : e.getCause()).getMessage()
+              + "); as root it needs `unshare -U`. Name a server with --db-connection instead.",
+          e);
+    }
+  }
+
+  private static EmbeddedPostgres start(Path data) throws IOException {
+    // The library's default is a folder in /tmp that the first user to run it would own.
+    Path binaries = Files.createDirectories(UserCache.directory().resolve("postgres"));
+    return EmbeddedPostgres.builder()
+        .setOverrideWorkingDirectory(binaries.toFile())
+        .setDataDirectory(data)
+        .setRegisterShutdownHook(false)
+        .setPGStartupWait(Duration.ofMinutes(1))
+        .setLocaleConfig("locale", "C")
+        .setServerConfig("listen_addresses", "127.0.0.1")
+        .setServerConfig("unix_socket_directories", "")
+        .setServerConfig("full_page_writes", "off")
+        .setServerConfig("shared_preload_libraries", "pg_stat_statements")
+        .start();
+  }
+
+  /** The library trusts every local user as the superuser. */
+  private static ConnectionUrl requirePassword(EmbeddedPostgres server, Path data)
+      throws IOException, SQLException {
+    String password = UUID.randomUUID().toString();
+    ConnectionUrl url =
+        ConnectionUrl.parse("postgresql://127.0.0.1:" + server.getPort() + "/postgres")
+            .as("postgres", password)
+            .with("sslmode", "disable");
+    try (Connection connection = url.connect()) {
+      Jdbc.execute(connection, "ALTER ROLE postgres PASSWORD '" + password + "'");
+      Files.writeString(data.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 password\n");
+      Jdbc.execute(connection, "SELECT pg_reload_conf()");
+    }
+    return url;
+  }
+
+  /** The superuser's login to the database {@code postgres}. */
+  public ConnectionUrl url() {
+    return url;
+  }
+
+  @Override
+  public void close() {
+    cancelStopAtExit.run();
+    stop(reaper);
+  }
+
+  private static void stop(Process reaper) {
+    try (var input = reaper.outputWriter()) {
+      input.write("closed\n");
+    } catch (IOException alreadyStopped) {
+      // Nothing is left to tell.
+    }
+    reaper.onExit().join();
+  }
+}

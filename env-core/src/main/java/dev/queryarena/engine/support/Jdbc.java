@@ -1,0 +1,57 @@
+package dev.queryarena.engine.support;
+
+import dev.queryarena.engine.ResultTable;
+import dev.queryarena.engine.ResultTables;
+import dev.queryarena.sql.Query;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+
+/** The few JDBC steps that both engines take. */
+public final class Jdbc {
+  private Jdbc() {}
+
+  /** A statement that sends SQL as it is, without reading braces as JDBC escapes. */
+  public static Statement statement(Connection connection) throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
+  }
+
+  public static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = statement(connection)) {
+      statement.execute(sql);
+    }
+  }
+
+  public static void execute(Connection connection, Iterable<String> script) throws SQLException {
+    execute(connection, String.join("\n;", script));
+  }
+
+  public static String text(Connection connection, String sql) throws SQLException {
+    try (Statement statement = statement(connection);
+        ResultSet row = statement.executeQuery(sql)) {
+      row.next();
+      return row.getString(1);
+    }
+  }
+
+  /** JDBC counts a timeout in whole seconds, so it is rounded up. */
+  public static ResultTable query(Connection connection, Query query, Duration timeout)
+      throws SQLException {
+    try (Statement statement = statement(connection)) {
+      statement.setQueryTimeout(Math.toIntExact(timeout.plusMillis(999).toSeconds()));
+      return ResultTables.read(statement.executeQuery(query.unqualifiedText()));
+    }
+  }
+
+  public static void closeQuietly(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException alreadyBroken) {
+      // It is being thrown away.
+    }
+  }
+}

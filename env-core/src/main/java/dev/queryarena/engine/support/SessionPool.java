@@ -1,0 +1,60 @@
+package dev.queryarena.engine.support;
+
+import dev.queryarena.HarnessFault;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Lends an engine's sessions to one thread at a time; the last one used, being warmest, first. */
+public final class SessionPool<S extends SessionPool.Session> implements AutoCloseable {
+  /** A session mends itself after a failure, so it always goes back to the pool. */
+  public interface Session extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** More than the cores, so that a few runaway queries do not hold up all the others. */
+  private final Semaphore vacancies =
+      new Semaphore(2 * Runtime.getRuntime().availableProcessors() + 2);
+
+  private final Deque<S> idle = new ConcurrentLinkedDeque<>();
+  private final Set<S> all = ConcurrentHashMap.newKeySet();
+  private final Supplier<S> factory;
+  private volatile boolean closed;
+
+  public SessionPool(Supplier<S> factory) {
+    this.factory = factory;
+  }
+
+  public <T> T use(Function<S, T> action) {
+    vacancies.acquireUninterruptibly();
+    S session = idle.pollFirst();
+    try {
+      if (closed) {
+        throw new HarnessFault("the engine has been closed");
+      }
+      if (session == null) {
+        session = factory.get();
+        all.add(session);
+      }
+      return action.apply(session);
+    } finally {
+      if (session != null && closed) {
+        session.close();
+      } else if (session != null) {
+        idle.addFirst(session);
+      }
+      vacancies.release();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    all.forEach(Session::close);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.queryarena.engine.h2;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.EngineContract;
+import dev.queryarena.engine.Engines;
+import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.QueryFailure.Kind;
+import dev.queryarena.sql.Query;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class H2EngineTest extends EngineContract {
+  @Override
+  protected Engine start() {
+    return Engines.h2();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM teams t FULL JOIN players p ON p.team = t.id",
+        "SELECT * FROM teams t, LATERAL (SELECT goals FROM players WHERE team = t.id) p",
+        "WITH p AS MATERIALIZED (SELECT id FROM players) SELECT * FROM p",
+        "SELECT id FROM teams EXCEPT ALL SELECT team FROM players",
+        "SELECT team, count(*) FROM players GROUP BY ROLLUP (team)",
+        "SELECT DATE '2024-01-31' + INTERVAL '1 month' FROM teams",
+        "SELECT DISTINCT ON (team) team, id FROM players ORDER BY team, goals",
+        "SELECT split_part(name, ' ', 1) FROM teams",
+        "SELECT (SELECT count(*) FROM (SELECT 1 FROM players WHERE team = t.id) p) FROM teams t",
+        "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT 1 FROM r) SELECT n FROM r",
+      })
+  void whatOnlyPostgresRunsIsUnsupported(String sql) {
+    assertThat(failure(run(league(1), sql))).isEqualTo(Kind.UNSUPPORTED);
+  }
+
+  @Test
+  void aBacktrackingPatternCostsOnlyItsOwnQuery() {
+    List<Outcome> outcomes =
+        engine
+            .run(
+                List.of(league(1)),
+                List.of(
+                    Query.parse("SELECT count(*) FROM teams"),
+                    Query.parse("SELECT repeat('a', 90) || name ~ '(.*a){20}z' FROM teams")))
+            .get(0);
+    assertThat(rows(outcomes.get(0))).containsExactly(row(1L));
+    assertThat(failure(outcomes.get(1))).isEqualTo(Kind.TIMEOUT);
+    assertStillWorks();
+  }
+
+  @Test
+  void workCountsRereadsOfASubqueryAndWindowFrames() {
+    for (String quadratic :
+        List.of(
+            "SELECT count(*) FROM players p LEFT JOIN (SELECT goals FROM players LIMIT 200) q"
+                + " ON q.goals = p.goals + 100",
+            "SELECT avg(goals) OVER (ORDER BY id ROWS BETWEEN 199 PRECEDING AND 1 PRECEDING)"
+                + " FROM players")) {
+      assertThat(engine.measure(league(20), Query.parse(quadratic), 1_000_000).work())
+          .isGreaterThan(200 * 199 / 2);
+    }
+  }
+
+  @Test
+  void aWorkerKilledFromOutsideIsReplaced() {
+    assertStillWorks();
+    List<ProcessHandle> workers =
+        ProcessHandle.current()
+            .children()
+            .filter(child -> child.info().commandLine().orElse("").endsWith("H2Worker"))
+            .toList();
+    assertThat(workers).isNotEmpty();
+    workers.forEach(ProcessHandle::destroyForcibly);
+    assertStillWorks();
+  }
+}
