@@ -20,6 +20,17 @@ public record QueryFailure(Kind kind, String message) implements Outcome {
     BAD_DATA
   }
 
+  /** The same kind of failure, without the engine's words. */
+  public QueryFailure onPrivateRows() {
+    String what =
+        switch (kind) {
+          case TIMEOUT -> "the query uses up its rows, time or memory on the task's private rows";
+          case BAD_DATA -> "the engine does not accept the task's private rows";
+          default -> "the query fails on the task's private rows";
+        };
+    return new QueryFailure(kind, what + "; the cause is withheld, since it could quote them");
+  }
+
   /** Whether trying the query on other rows is pointless, or too costly. */
   public boolean isLasting() {
     return kind != Kind.RUNTIME_ERROR && kind != Kind.BAD_DATA;

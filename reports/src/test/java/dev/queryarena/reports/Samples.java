@@ -43,7 +43,8 @@ public final class Samples {
             null,
             null,
             new Grade.Work(work, 100, 10),
-            List.of()));
+            List.of(),
+            false));
   }
 
   public static RewriteAttempt wrong(String agent, String task) {

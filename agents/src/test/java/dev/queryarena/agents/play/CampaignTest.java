@@ -46,8 +46,9 @@ class CampaignTest {
                 "INSERT INTO t VALUES (7);",
                 null,
                 null,
-                List.of())
-            : new Grade(Verdict.CORRECT, total, 1, 0, 0, "", null, null, null, List.of());
+                List.of(),
+                false)
+            : new Grade(Verdict.CORRECT, total, 1, 0, 0, "", null, null, null, List.of(), false);
       };
 
   private static final Campaign.Listener STRICT =

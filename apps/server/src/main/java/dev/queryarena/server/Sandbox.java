@@ -59,18 +59,15 @@ final class Sandbox {
     return new Caller();
   }
 
-  /** The query is planned and not run, so no row of the workload is shown. */
+  /** A plan's estimates and errors come from the rows, so private ones are not planned on. */
   CompletableFuture<Plan> explain(
       EngineKind engine, RewriteTask task, String sql, Deadline deadline) {
     return mainLane.submit(
         deadline,
         () -> {
-          Snapshot workload = task.workload().get();
+          Snapshot data = task.shownData().get();
           Outcome outcome =
-              engines
-                  .get(engine)
-                  .engine()
-                  .explain(workload, QueryGate.admit(sql, workload.schema()));
+              engines.get(engine).engine().explain(data, QueryGate.admit(sql, data.schema()));
           if (outcome instanceof QueryFailure failure) {
             throw new InputException(failure.message());
           }

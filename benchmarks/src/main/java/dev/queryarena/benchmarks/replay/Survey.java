@@ -77,7 +77,11 @@ record Survey(long good, long bad, List<Long> seeds, String digest) {
         RewriteTask task = library.task(submission.taskId(), submission.seed());
         digest.add(
             Arrays.asList(
-                task.schemaDdl(), task.slowQuery(), task.referenceQuery(), task.sampleData()));
+                task.schemaDdl(),
+                task.slowQuery(),
+                task.referenceQuery(),
+                task.sampleData(),
+                library.loadedRowsDigest(task.taskId())));
       }
       if (seeds.add(submission.seed()) && seeds.size() > SEEDS_KEPT) {
         seeds.remove(seeds.last());

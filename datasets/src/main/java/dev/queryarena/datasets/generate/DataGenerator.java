@@ -1,10 +1,13 @@
 package dev.queryarena.datasets.generate;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.queryarena.graders.search.generate.Constraints;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.SqlText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a schema with rows that obey its constraints. The same input gives the same rows. */
@@ -46,6 +50,28 @@ public final class DataGenerator {
 
   public static Snapshot generate(Schema schema, Map<String, TableSpec> specs, double scale) {
     return new DataGenerator(schema, specs, Map.of()).everyTable(scale);
+  }
+
+  public boolean hasLoadedRows() {
+    return !loaded.isEmpty();
+  }
+
+  /** A generator that knows nothing of the given rows, and makes up those tables too. */
+  public DataGenerator withoutLoadedRows() {
+    return new DataGenerator(schema, specs, Map.of());
+  }
+
+  public String loadedRowsDigest() {
+    Hasher hasher = Hashing.sha256().newHasher();
+    new TreeMap<>(loaded)
+        .forEach(
+            (table, rows) -> {
+              hasher.putUnencodedChars(table);
+              rows.forEach(
+                  row ->
+                      row.forEach(value -> hasher.putUnencodedChars(SqlText.literal(value) + ",")));
+            });
+    return hasher.hash().toString();
   }
 
   /** Rows made with no query in mind. */

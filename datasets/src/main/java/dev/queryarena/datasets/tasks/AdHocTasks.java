@@ -25,7 +25,10 @@ public final class AdHocTasks {
         absent -> {
           TaskData data =
               TaskData.generated(
-                  schemaDdl, "schema_ddl", schema -> new DataGenerator(schema, Map.of(), Map.of()));
+                  schemaDdl,
+                  "schema_ddl",
+                  schema -> new DataGenerator(schema, Map.of(), Map.of()),
+                  false);
           data.vet();
           Family family =
               new Family(

@@ -21,7 +21,7 @@ final class Family {
    *
    * @param place its file and line
    * @param traps tempting rewrites that are wrong
-   * @param sampleData null to take rows of the workload
+   * @param sampleData null to take rows of the data that may be shown
    */
   record Template(
       String id,
@@ -84,11 +84,12 @@ final class Family {
         data.ddl(),
         slow,
         fill.apply(template.description()),
-        sample == null ? data.sample(slow, footprint.get()) : sample,
+        sample == null ? data.shown().sample(slow, footprint.get()) : sample,
         template.hints().stream().map(fill).toList(),
         reference != null ? fill.apply(reference) : template.alreadyGood() ? slow : null,
         template.alreadyGood(),
-        data.workload(slow, footprint.get()));
+        data.workload(slow, footprint.get()),
+        data.shown().workload(slow, footprint.get()));
   }
 
   Snapshot scaled(double scale) {

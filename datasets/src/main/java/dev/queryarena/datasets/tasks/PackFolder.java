@@ -24,6 +24,9 @@ final class PackFolder {
   private static final String SCHEMA = "schema";
   private static final String REFERENCE = ".reference.sql";
 
+  /** A file of this name lets agents see the rows of the CSV files. */
+  private static final String SHOW_ROWS = "show_rows";
+
   private PackFolder() {}
 
   static List<Family> read(Path folder) {
@@ -43,7 +46,8 @@ final class PackFolder {
         TaskData.generated(
             UserFiles.read(schema),
             schema.toString(),
-            read -> new DataGenerator(read, Map.of(), CsvTables.load(read, byTable(read, tables))));
+            read -> new DataGenerator(read, Map.of(), CsvTables.load(read, byTable(read, tables))),
+            Files.exists(folder.resolve(SHOW_ROWS)));
     List<Family> families = new ArrayList<>();
     queries.forEach(
         (id, file) -> {

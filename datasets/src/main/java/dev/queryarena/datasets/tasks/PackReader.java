@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class PackReader {
   private static final int VERSION = 1;
   private static final List<String> DATA_FIELDS =
-      List.of("schema_ddl", "schema_file", "data", "tpch_scale");
+      List.of("schema_ddl", "schema_file", "data", "tpch_scale", "show_rows");
   private static final List<String> PACK_FIELDS = withDataFields("version", "tasks");
   private static final List<String> TASK_FIELDS =
       withDataFields(
@@ -105,7 +105,10 @@ final class PackReader {
     Map<String, PackNode> tables = owner.find("data").map(PackNode::fields).orElse(Map.of());
     return Optional.of(
         TaskData.generated(
-            ddl, source, schema -> DataReader.read(schema, tables, this::neighbour)));
+            ddl,
+            source,
+            schema -> DataReader.read(schema, tables, this::neighbour),
+            owner.flag("show_rows")));
   }
 
   private double tpchFactor(PackNode owner) {

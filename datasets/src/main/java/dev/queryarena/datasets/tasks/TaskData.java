@@ -28,18 +28,23 @@ abstract class TaskData {
   /** The workload of every task that needs none of its own. */
   final Supplier<Snapshot> shared = Suppliers.memoize(() -> sharedAt(1));
 
-  private TaskData(String ddl, String ddlSource) {
+  private TaskData(String ddl, Supplier<Schema> schema) {
     this.ddl = ddl.strip();
-    this.schema = Suppliers.memoize(() -> SchemaReader.read(ddl, ddlSource));
+    this.schema = schema;
   }
 
+  /** Rows that the generator takes from files are private, unless {@code showRows} is true. */
   static TaskData generated(
-      String ddl, String ddlSource, Function<Schema, DataGenerator> generator) {
-    return new Generated(ddl, ddlSource, generator);
+      String ddl, String ddlSource, Function<Schema, DataGenerator> generator, boolean showRows) {
+    return new Generated(ddl, schemaOf(ddl, ddlSource), generator, showRows);
   }
 
   static TaskData tpch(String ddl, String ddlSource, double factor) {
-    return new Tpch(ddl, ddlSource, factor);
+    return new Tpch(ddl, schemaOf(ddl, ddlSource), factor);
+  }
+
+  private static Supplier<Schema> schemaOf(String ddl, String source) {
+    return Suppliers.memoize(() -> SchemaReader.read(ddl, source));
   }
 
   final String ddl() {
@@ -48,6 +53,16 @@ abstract class TaskData {
 
   final Schema schema() {
     return schema.get();
+  }
+
+  /** What agents may see: this, or generated rows in place of private ones. */
+  TaskData shown() {
+    return this;
+  }
+
+  /** Changes whenever a row that comes from a file does. */
+  String loadedRowsDigest() {
+    return "";
   }
 
   /** The data on which the query's work is counted. Equal for equal tasks, as graders need. */
@@ -83,10 +98,35 @@ abstract class TaskData {
 
     private final Supplier<DataGenerator> generator;
     private final ConcurrentMap<String, Snapshot> own = cache();
+    private final Supplier<TaskData> shown;
+    private final Supplier<String> loadedRowsDigest;
 
-    Generated(String ddl, String ddlSource, Function<Schema, DataGenerator> generator) {
-      super(ddl, ddlSource);
-      this.generator = Suppliers.memoize(() -> generator.apply(schema()));
+    Generated(
+        String ddl,
+        Supplier<Schema> schema,
+        Function<Schema, DataGenerator> reader,
+        boolean showRows) {
+      super(ddl, schema);
+      this.generator = Suppliers.memoize(() -> reader.apply(schema()));
+      this.loadedRowsDigest = Suppliers.memoize(() -> generator.get().loadedRowsDigest());
+      // All tables are made anew, since a generated one copies keys from those that it refers to.
+      this.shown =
+          Suppliers.memoize(
+              () ->
+                  showRows || !generator.get().hasLoadedRows()
+                      ? this
+                      : new Generated(
+                          ddl, schema, same -> generator.get().withoutLoadedRows(), true));
+    }
+
+    @Override
+    TaskData shown() {
+      return shown.get();
+    }
+
+    @Override
+    String loadedRowsDigest() {
+      return loadedRowsDigest.get();
     }
 
     @Override
@@ -129,8 +169,8 @@ abstract class TaskData {
     private final double factor;
     private final Supplier<Snapshot> smallest;
 
-    Tpch(String ddl, String ddlSource, double factor) {
-      super(ddl, ddlSource);
+    Tpch(String ddl, Supplier<Schema> schema, double factor) {
+      super(ddl, schema);
       this.factor = factor;
       // Listing tasks must not generate a large scale factor just for three rows of each table.
       this.smallest =

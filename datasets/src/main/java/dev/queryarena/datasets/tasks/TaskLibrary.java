@@ -123,6 +123,11 @@ public final class TaskLibrary implements TaskSource {
     return family(taskId).scaled(scale);
   }
 
+  /** Changes whenever a row that the task loads from a file does. */
+  public String loadedRowsDigest(String taskId) {
+    return family(taskId).data.loadedRowsDigest();
+  }
+
   /** Tempting rewrites of the instance that are wrong. */
   public List<String> traps(String taskId, long seed) {
     return family(taskId).traps(seed);

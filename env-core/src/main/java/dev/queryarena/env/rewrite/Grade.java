@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param difference for a wrong answer, what the two queries return on the counterexample
  * @param work for a correct answer
  * @param findings what cost a correct answer efficiency or style
+ * @param taskUngradable the task is why it earns nothing, so no mean may count this grade
  */
 public record Grade(
     Verdict verdict,
@@ -24,7 +25,8 @@ public record Grade(
     @Nullable String counterexample,
     @Nullable Difference difference,
     @Nullable Work work,
-    List<Finding> findings) {
+    List<Finding> findings,
+    boolean taskUngradable) {
 
   /** Rows visited on the task's workload by the submission, the slow query and the best known. */
   public record Work(long submission, long slow, long best) {}
@@ -39,6 +41,11 @@ public record Grade(
 
   /** A grade that earns nothing. */
   public static Grade failed(Verdict verdict, String message) {
-    return new Grade(verdict, 0, 0, 0, 0, message, null, null, null, List.of());
+    return new Grade(verdict, 0, 0, 0, 0, message, null, null, null, List.of(), false);
+  }
+
+  /** What any answer gets to a task that this engine cannot grade. */
+  public static Grade ungradable(Verdict verdict, String message) {
+    return new Grade(verdict, 0, 0, 0, 0, message, null, null, null, List.of(), true);
   }
 }

@@ -79,7 +79,7 @@ public final class RewriteEnvironment
     stepCount++;
     double improvement = Math.max(0, grade.total() - bestTotal);
     bestTotal = Math.max(bestTotal, grade.total());
-    boolean terminated = maxSteps == 1 || bestTotal >= 1;
+    boolean terminated = maxSteps == 1 || bestTotal >= 1 || grade.taskUngradable();
     boolean truncated = !terminated && stepCount == maxSteps;
     done = terminated || truncated;
     return new Step<>(

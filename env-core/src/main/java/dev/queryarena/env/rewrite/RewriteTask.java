@@ -1,5 +1,6 @@
 package dev.queryarena.env.rewrite;
 
+import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.schema.Snapshot;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param referenceQuery the best known rewrite, hidden from agents
  * @param alreadyGood no better query is known, so leaving it alone earns the reference's score
  * @param workload the data on which work is counted: the same snapshot on every call
+ * @param shownData all that an agent may see of rows: {@code workload} itself, or generated rows in
+ *     its place if it is private
  */
 public record RewriteTask(
     String taskId,
@@ -29,4 +32,18 @@ public record RewriteTask(
     List<String> hints,
     @Nullable String referenceQuery,
     boolean alreadyGood,
-    Supplier<Snapshot> workload) {}
+    Supplier<Snapshot> workload,
+    Supplier<Snapshot> shownData) {
+
+  /** If so, no value of the workload may appear in a grade, a plan or a message. */
+  public boolean hasPrivateRows() {
+    return !shownData.equals(workload);
+  }
+
+  /**
+   * A failure on the workload as an agent may see it. An engine's own words can quote any value.
+   */
+  public QueryFailure disclosable(QueryFailure failure) {
+    return hasPrivateRows() ? failure.onPrivateRows() : failure;
+  }
+}

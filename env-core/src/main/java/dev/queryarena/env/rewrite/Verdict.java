@@ -15,7 +15,9 @@ public enum Verdict {
   /** It used up its budget. */
   TIMEOUT,
   /** It is valid, but this engine cannot run it. */
-  UNSUPPORTED;
+  UNSUPPORTED,
+  /** No database tried could tell a right answer to the task from a wrong one. */
+  UNGRADED;
 
   @Override
   public String toString() {

@@ -33,6 +33,7 @@ class RewriteEnvironmentTest {
               List.of(),
               "hidden",
               false,
+              () -> null,
               () -> null);
         }
       };
@@ -41,7 +42,17 @@ class RewriteEnvironmentTest {
   private static final Grader GRADER =
       (task, total) ->
           new Grade(
-              Verdict.CORRECT, Double.parseDouble(total), 1, 0, 0, "", null, null, null, List.of());
+              Verdict.CORRECT,
+              Double.parseDouble(total),
+              1,
+              0,
+              0,
+              "",
+              null,
+              null,
+              null,
+              List.of(),
+              false);
 
   @Test
   void rewardsSumToTheBestTotalAndRunningOutOfStepsTruncates() {

@@ -2,6 +2,7 @@ package dev.queryarena.graders.rewrite;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.env.rewrite.Difference;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grade.Finding;
 import dev.queryarena.env.rewrite.Verdict;
@@ -11,6 +12,7 @@ import dev.queryarena.graders.search.Counterexample;
 import dev.queryarena.sql.QueryRejected;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts numbers and words to each verdict. */
 final class Grades {
@@ -26,8 +28,7 @@ final class Grades {
 
   private Grades() {}
 
-  static Grade correct(
-      CheckResult.NoDifference check, Efficiency scale, Cost cost, List<Finding> style) {
+  static Grade correct(String evidence, Efficiency scale, Cost cost, List<Finding> style) {
     double efficiency = round(scale.score(cost));
     double styleScore = round(Math.max(0, 1 - Rule.penalty(style)));
     return new Grade(
@@ -36,32 +37,56 @@ final class Grades {
         1,
         efficiency,
         styleScore,
-        check.summary(),
+        evidence,
         null,
         null,
         new Grade.Work(cost.work(), scale.slow().work(), scale.bestWork()),
-        Stream.concat(scale.avoidable(cost).stream(), style.stream()).toList());
+        Stream.concat(scale.avoidable(cost).stream(), style.stream()).toList(),
+        false);
   }
 
   static Grade wrong(CheckResult.Different different) {
+    return wrong(different, different.counterexample());
+  }
+
+  /** Scores one difference, and shows another database for it. */
+  static Grade wrong(CheckResult.Different different, Counterexample counterexample) {
+    long rows = counterexample.database().rowCount();
+    return wrong(
+        different,
+        sentence(counterexample.difference().reason()),
+        rows <= MAX_LISTED_ROWS
+            ? counterexample.inserts()
+            : "-- The database has " + rows + " rows, too many to list.",
+        counterexample.difference());
+  }
+
+  static Grade wrongOnPrivateRows(CheckResult.Different different) {
+    return wrong(
+        different,
+        "The query fails or gives another result on the task's private rows, and no generated"
+            + " database shows it.",
+        "-- The database holds private rows, so it is not listed.",
+        null);
+  }
+
+  private static Grade wrong(
+      CheckResult.Different different, String message, String inserts, @Nullable Difference shown) {
     // Cubed, so that a few rows in common by luck or by copying earn next to nothing.
     double correctness =
         different.constant() ? 0 : round(NEAREST_MISS * Math.pow(different.nearness(), 3));
-    Counterexample counterexample = different.counterexample();
-    long rows = counterexample.database().rowCount();
     return new Grade(
         Verdict.WRONG,
         total(correctness, 0, 0),
         correctness,
         0,
         0,
-        sentence(counterexample.difference().reason()),
-        rows <= MAX_LISTED_ROWS
-            ? counterexample.inserts()
-            : "-- The database has " + rows + " rows, too many to list.",
-        counterexample.difference(),
+        message,
+        inserts,
+        shown,
         null,
-        List.of());
+        List.of(),
+        false);
   }
 
   static Grade rejected(QueryRejected rejection) {
@@ -75,16 +100,33 @@ final class Grades {
       case INVALID, RUNTIME_ERROR -> Grade.failed(Verdict.INVALID, sentence(failure.message()));
       case REFUSED -> Grade.failed(Verdict.REFUSED, sentence(failure.message()));
       case TIMEOUT -> Grade.failed(Verdict.TIMEOUT, sentence(failure.message()));
-      case UNSUPPORTED -> unsupported("this query", failure);
+      case UNSUPPORTED -> Grade.failed(Verdict.UNSUPPORTED, beyondH2("this query", failure));
       case BAD_DATA ->
           throw new HarnessFault("a hidden database does not load: " + failure.message());
     };
   }
 
-  static Grade unsupported(String subject, QueryFailure failure) {
-    return Grade.failed(
-        Verdict.UNSUPPORTED,
-        "H2 cannot run " + subject + " (" + failure.message() + "). Use --engine postgres.");
+  static Grade taskUnsupported(QueryFailure failure) {
+    return Grade.ungradable(Verdict.UNSUPPORTED, beyondH2("the task's own query", failure));
+  }
+
+  static Grade taskFails(QueryFailure failure) {
+    return failure.kind() == QueryFailure.Kind.UNSUPPORTED
+        ? taskUnsupported(failure)
+        : Grade.ungradable(
+            Verdict.UNGRADED,
+            sentence("The task's own query fails on generated rows: " + failure.message()));
+  }
+
+  static Grade noEvidence() {
+    return Grade.ungradable(
+        Verdict.UNGRADED,
+        "The slow query gives the same result on every database tried, so nothing tells a right"
+            + " answer from a constant one. Describe or load rows that meet its conditions.");
+  }
+
+  private static String beyondH2(String subject, QueryFailure failure) {
+    return "H2 cannot run " + subject + " (" + failure.message() + "). Use --engine postgres.";
   }
 
   private static double total(double correctness, double efficiency, double style) {

@@ -30,16 +30,23 @@ final class PreparedTask {
   /** A submission may be this many times slower than the slow query and still be correct. */
   private static final long SLOWDOWN_LIMIT = 10;
 
+  private static final String WORKLOAD_ALONE =
+      "No difference found. Only the workload meets the slow query's conditions, so the evidence is"
+          + " that and a shuffled copy of it. This is not a proof.";
+
   private final Engine engine;
+  private final RewriteTask task;
   private final Depth depth;
   private final Snapshot workload;
   private final Query slow;
   private final boolean readsClock;
   private final HiddenSuite suite;
+  private final boolean suiteIsEvidence;
   private final Efficiency efficiency;
 
   private PreparedTask(Engine engine, RewriteTask task, Depth depth, Query slow, long slowWork) {
     this.engine = engine;
+    this.task = task;
     this.depth = depth;
     this.workload = task.workload().get();
     this.slow = slow;
@@ -57,6 +64,7 @@ final class PreparedTask {
     }
     this.efficiency = new Efficiency(slowCost, best);
     this.suite = HiddenSuite.distill(engine, workload.schema(), slow, equivalents);
+    this.suiteIsEvidence = suite.refutesConstantAnswer();
   }
 
   /** Returns the way to grade a submission. */
@@ -64,10 +72,15 @@ final class PreparedTask {
     Query slow = admit(task, "slow_query", task.slowQuery());
     Measurement run = engine.measure(task.workload().get(), slow, TASK_WORK_LIMIT);
     if (isBeyond(engine, task, "slow_query", run)) {
-      Grade unsupported = Grades.unsupported("the task's own query", (QueryFailure) run.outcome());
+      Grade unsupported = Grades.taskUnsupported(task.disclosable((QueryFailure) run.outcome()));
       return submission -> unsupported;
     }
-    return new PreparedTask(engine, task, depth, slow, run.work())::grade;
+    PreparedTask prepared = new PreparedTask(engine, task, depth, slow, run.work());
+    return prepared.hasEvidence() ? prepared::grade : submission -> Grades.noEvidence();
+  }
+
+  private boolean hasEvidence() {
+    return suiteIsEvidence || suite.refutesConstantAnswerWith(workload);
   }
 
   private static Query admit(RewriteTask task, String field, String sql) {
@@ -90,7 +103,7 @@ final class PreparedTask {
     if (limitOfH2) {
       return true;
     }
-    throw faulty(task, field, failure.message());
+    throw faulty(task, field, task.disclosable(failure).message());
   }
 
   private static InputException faulty(RewriteTask task, String field, String cause) {
@@ -120,37 +133,67 @@ final class PreparedTask {
       return Grades.wrong(different);
     }
     if (check instanceof CheckResult.Failed failed) {
-      return Grades.failed(failed.failure());
+      if (!failed.original()) {
+        return Grades.failed(failed.failure());
+      }
+      // Rows on which the original raises an error say nothing, and the workload still may.
+      if (failed.failure().isLasting()) {
+        return Grades.taskFails(failed.failure());
+      }
     }
-    return gradeOnWorkload(query, (CheckResult.NoDifference) check);
+    return gradeOnWorkload(
+        query,
+        suiteIsEvidence && check instanceof CheckResult.NoDifference same
+            ? same.summary()
+            : WORKLOAD_ALONE);
   }
 
-  private Grade gradeOnWorkload(Query query, CheckResult.NoDifference check) {
+  private Grade gradeOnWorkload(Query query, String evidence) {
     Measurement run = measure(workload, query);
     if (run.outcome() instanceof QueryFailure failure && failure.isLasting()) {
-      return Grades.failed(failure);
+      return Grades.failed(task.disclosable(failure));
     }
     // Work counts only if it gave the right result: a query could behave on small databases alone.
     Optional<CheckResult.Different> different =
         suite.judgeOn(workload, query, run.outcome()).or(() -> judgeOnTwin(query));
     if (different.isPresent()) {
-      return Grades.wrong(different.get());
+      return task.hasPrivateRows()
+          ? wrongOnPrivateRows(query, different.get())
+          : Grades.wrong(different.get());
     }
     if (run.outcome() instanceof QueryFailure failure) {
-      return Grades.failed(failure);
+      return Grades.failed(task.disclosable(failure));
     }
     Shape shape = new Shape(query, workload.schema());
     Cost cost = new Cost(run.work(), AntiPatterns.findings(shape));
-    return Grades.correct(check, efficiency, cost, Style.findings(shape));
+    return Grades.correct(evidence, efficiency, cost, Style.findings(shape));
   }
 
-  /** A query could recognise the workload by its size, and answer from memory there alone. */
-  private Optional<CheckResult.Different> judgeOnTwin(Query query) {
-    if (!suite.mayDetectWorkload(query)) {
-      return Optional.empty();
+  /** Looks for the same mistake on rows that may be shown. The score does not depend on it. */
+  private Grade wrongOnPrivateRows(Query query, CheckResult.Different found) {
+    Optional<CheckResult.Different> shown = judgeOn(task.shownData().get(), query);
+    if (shown.isEmpty()
+        && depth == Depth.FAST
+        && suite.judgeDeeply(query) instanceof CheckResult.Different searched) {
+      shown = Optional.of(searched);
     }
-    Snapshot twin = Twin.of(workload);
-    return suite.judgeOn(twin, query, measure(twin, query).outcome());
+    return shown
+        .map(other -> Grades.wrong(found, other.counterexample()))
+        .orElseGet(() -> Grades.wrongOnPrivateRows(found));
+  }
+
+  /**
+   * A query could answer from memory on the workload alone, if it recognises the workload by its
+   * size, or if no other database calls for an answer.
+   */
+  private Optional<CheckResult.Different> judgeOnTwin(Query query) {
+    return suiteIsEvidence && !suite.mayDetectWorkload(query)
+        ? Optional.empty()
+        : judgeOn(Twin.of(workload), query);
+  }
+
+  private Optional<CheckResult.Different> judgeOn(Snapshot database, Query query) {
+    return suite.judgeOn(database, query, measure(database, query).outcome());
   }
 
   private Measurement measure(Snapshot database, Query query) {

@@ -40,7 +40,8 @@ public final class RewriteGrader implements Grader {
       String slowQuery,
       @Nullable String referenceQuery,
       boolean alreadyGood,
-      Supplier<Snapshot> workload) {}
+      Supplier<Snapshot> workload,
+      Supplier<Snapshot> shownData) {}
 
   private final Engine engine;
   private final Depth depth;
@@ -62,7 +63,12 @@ public final class RewriteGrader implements Grader {
   @Override
   public Grade grade(RewriteTask task, String submission) {
     Variant variant =
-        new Variant(task.slowQuery(), task.referenceQuery(), task.alreadyGood(), task.workload());
+        new Variant(
+            task.slowQuery(),
+            task.referenceQuery(),
+            task.alreadyGood(),
+            task.workload(),
+            task.shownData());
     try {
       return prepared
           .get(variant, () -> PreparedTask.prepare(engine, task, depth))

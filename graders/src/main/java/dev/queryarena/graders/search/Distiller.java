@@ -80,7 +80,7 @@ final class Distiller {
     distiller.fill().forEach(tried -> suite.add(tried.known()));
     // A query that runs out of work should do so on a small database first.
     suite.sort(Comparator.comparingLong(known -> known.database().rowCount()));
-    return List.copyOf(suite);
+    return ConstantAnswer.guard(suite, original, generator);
   }
 
   private static List<Snapshot> pool(DatabaseGenerator generator, int round) {

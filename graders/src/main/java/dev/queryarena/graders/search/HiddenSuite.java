@@ -62,6 +62,17 @@ public final class HiddenSuite {
     return databases;
   }
 
+  /** Whether the original's result changes at all from one of these databases to another. */
+  public boolean refutesConstantAnswer() {
+    return ConstantAnswer.isRefutedBy(cases);
+  }
+
+  /** Likewise, with a large database added to them. */
+  public boolean refutesConstantAnswerWith(Snapshot workload) {
+    return ConstantAnswer.isRefutedBy(
+        Stream.concat(cases.stream(), casesOn(workload).stream()).toList());
+  }
+
   public CheckResult judge(Query candidate) {
     return tally(candidate, SHRINKING_WORK).result();
   }
@@ -86,7 +97,7 @@ public final class HiddenSuite {
    */
   public Optional<CheckResult.Different> judgeOn(
       Snapshot workload, Query candidate, Outcome outcome) {
-    return workloads.computeIfAbsent(workload, key -> original.cases(List.of(key))).stream()
+    return casesOn(workload).stream()
         .map(known -> original.observe(known, candidate, outcome))
         .filter(Observation::differs)
         // The clock has moved on since the original ran.
@@ -116,6 +127,10 @@ public final class HiddenSuite {
       }
     }
     return new KillRate(mutants.size(), killed, missed);
+  }
+
+  private List<Case> casesOn(Snapshot workload) {
+    return workloads.computeIfAbsent(workload, key -> original.cases(List.of(key)));
   }
 
   private List<Query> mutants(BiFunction<Query, Schema, List<Query>> kind) {

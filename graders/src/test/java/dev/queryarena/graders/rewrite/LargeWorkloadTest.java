@@ -2,6 +2,7 @@ package dev.queryarena.graders.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
@@ -14,6 +15,7 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,6 +31,7 @@ final class LargeWorkloadTest {
           Map.of(
               "sales",
               LongStream.range(0, 25_000).mapToObj(id -> List.<Object>of(id, id % 10)).toList()));
+  private static final Supplier<Snapshot> ROWS = Suppliers.ofInstance(WORKLOAD);
   private static final RewriteTask TASK =
       new RewriteTask(
           "takings",
@@ -42,7 +45,8 @@ final class LargeWorkloadTest {
           List.of(),
           null,
           false,
-          () -> WORKLOAD);
+          ROWS,
+          ROWS);
 
   private static Engine h2;
   private static Grader grader;

@@ -133,7 +133,7 @@ class LeaderboardPageTest {
 
   private static RewriteAttempt rewrite(String agent, int task, Verdict verdict, double total) {
     String inserts = verdict == Verdict.WRONG ? "INSERT INTO t VALUES (" + task + ")" : null;
-    Grade grade = new Grade(verdict, total, 1, 1, 1, "Why.", inserts, null, null, List.of());
+    Grade grade = new Grade(verdict, total, 1, 1, 1, "Why.", inserts, null, null, List.of(), false);
     return new RewriteAttempt(
         agent,
         "task" + task,

@@ -192,7 +192,7 @@ components:
       type: object
       required: [verdict, total, correctness, efficiency, style, message, findings]
       properties:
-        verdict: {enum: [correct, wrong, invalid, refused, timeout, unsupported]}
+        verdict: {enum: [correct, wrong, invalid, refused, timeout, unsupported, ungraded]}
         total: {$ref: '#/components/schemas/Score'}
         correctness: {$ref: '#/components/schemas/Score'}
         efficiency: {$ref: '#/components/schemas/Score'}
@@ -216,6 +216,9 @@ components:
               rule: {type: string}
               penalty: {type: number}
               message: {type: string}
+        task_ungradable:
+          type: boolean
+          description: The task is why this earns nothing. Leave the grade out of any mean.
     Difference:
       type: [object, 'null']
       description: The counterexample and both results, as tables.
