@@ -139,3 +139,16 @@ def test_bad_arguments_name_their_cause(chains: dict[str, Any]) -> None:
     chains["join_contents"][3]["sizes"].pop()
     with pytest.raises(ValueError, match=r"query 3: no cardinality for \[b, c\]"):
         gym.make(LEFT, **chains)
+
+
+def test_a_reset_draws_from_train_unless_told_otherwise() -> None:
+    train, test = (
+        set(queryarena.JoinOptEnvLeft(dataset="shop", split=split).query_ids)
+        for split in ("train", "test")
+    )
+    env = queryarena.JoinOptEnvLeft(dataset="shop")
+    assert {env.reset(seed=seed)[1]["query_id"] for seed in range(100)} <= train
+    assert env.reset(options={"query_id": min(test)})[1]["query_id"] == min(test)
+    assert set(gym.make_vec(LEFT, 100, dataset="shop").reset(seed=1)[1]["query_id"]) <= train
+    held_out = gym.make_vec(LEFT, 100, dataset="shop", split="test")
+    assert set(held_out.reset(seed=1)[1]["query_id"]) <= test

@@ -20,7 +20,8 @@ class Rules:
         join_contents: the parsed JSON of each query by its id, as JoinGym takes it.
         disable_cartesian_product: whether only relations that share an edge may be joined.
         dataset: instead of the first two: ``job``, ``joingym``, ``shop`` or a folder.
-        split: ``train``, ``val`` or ``test``; by default all of the dataset.
+        split: ``train``, ``val`` or ``test``. By default a reset draws from ``train``, and
+            may name any query of the dataset.
         true_optimum: scale rewards by the exact optimum, not by the stored cost.
         log_inputs: observe selectivities on a logarithmic scale.
         log_costs: reward a join with -ln(1 + rows / min_plan_cost).
@@ -55,9 +56,10 @@ class Rules:
         flags = (bushy, not disable_cartesian_product, true_optimum, log_inputs, log_costs)
         with PythonErrors():
             if dataset is not None and db_schema is None and join_contents is None:
-                queries = load_queries(dataset, split)
+                queries, drawn_ids = load_queries(dataset, split)
             elif db_schema and join_contents is not None and dataset is None and split is None:
                 queries = parse_queries(db_schema, join_contents)
+                drawn_ids = list(queries)
             else:
                 raise ValueError("give db_schema and join_contents, or dataset and perhaps split")
             self.java = java_class("python.JoinRules")(
@@ -65,6 +67,7 @@ class Rules:
             )
         self.query_ids = tuple(queries)
         self._indexes = {str(query_id): index for index, query_id in enumerate(queries)}
+        self.drawn_indexes = np.array([self.index_of(one) for one in drawn_ids], np.int32)
 
     def index_of(self, query_id: object) -> int:
         """The place of a query, whose id may be given as text or as a number."""
@@ -93,7 +96,8 @@ class Games:
 
     def __init__(self, rules: Rules, size: int) -> None:
         with PythonErrors():
-            self.java = batch = java_class("python.JoinBatch")(rules.java.game(), size)
+            batch = java_class("python.JoinBatch")(rules.java.game(), size, rules.drawn_indexes)
+        self.java = batch
         self.actions = np.frombuffer(batch.actions, np.int64)
         self.observations = np.frombuffer(batch.observations, np.float32).reshape(size, -1)
         self.masks = np.frombuffer(batch.masks, np.bool_).reshape(size, -1)

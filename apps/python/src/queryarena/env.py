@@ -51,12 +51,13 @@ class _JoinEnv(gymnasium.Env[NDArray[np.float32], Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        """Starts on ``options["query_id"]``, or else on a query drawn uniformly."""
+        """Starts on ``options["query_id"]``, or else on a query drawn from the split."""
         super().reset(seed=seed)
         if options and "query_id" in options:
             index = self._rules.index_of(options["query_id"])
         else:
-            index = int(self.np_random.integers(len(self._rules.query_ids)))
+            drawn = self._rules.drawn_indexes
+            index = int(drawn[self.np_random.integers(len(drawn))])
         games = self._games
         games.java.reset(0, index)
         self._query_index = index

@@ -40,13 +40,16 @@ def parse_queries(
     }
 
 
-def load_queries(dataset: str | os.PathLike[str], split: str | None) -> dict[Any, Any]:
-    """Java's queries, by id, of a named dataset or a folder."""
+def load_queries(
+    dataset: str | os.PathLike[str], split: str | None
+) -> tuple[dict[Any, Any], list[str]]:
+    """Java's queries, by id, of a named dataset or a folder, and the ids that a reset draws."""
     if split is not None and split not in _SPLITS:
         raise ValueError(f"split must be one of {', '.join(_SPLITS)}, not {split!r}")
     loaded = java_class("datasets.join.JoinDatasets").load(os.fspath(dataset))
     if split is None:
-        queries = loaded.queries()
+        queries, drawn = loaded.queries(), loaded.drawnQueries()
     else:
-        queries = loaded.queries(java_class("datasets.join.JoinSplit").valueOf(split.upper()))
-    return {str(query.id()): query for query in queries}
+        part = java_class("datasets.join.JoinSplit").valueOf(split.upper())
+        queries = drawn = loaded.queries(part)
+    return {str(query.id()): query for query in queries}, [str(query.id()) for query in drawn]

@@ -37,7 +37,7 @@ public final class Embedding {
   /** Always takes the first legal action, and returns the plan's cost over the optimum. */
   static double playJoins() {
     JoinMode mode = JoinMode.LEFT_DEEP;
-    JoinGame game = JoinGame.create(JoinDatasets.load(JoinDatasets.SHOP).queries(), mode);
+    JoinGame game = JoinGame.create(JoinDatasets.load(JoinDatasets.SHOP).drawnQueries(), mode);
     game.seed(7);
     game.reset();
     while (!game.terminated()) {

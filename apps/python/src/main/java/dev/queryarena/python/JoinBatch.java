@@ -28,20 +28,24 @@ public final class JoinBatch {
   public final LongBuffer queryIndexes;
 
   private final JoinGame[] games;
-  private final int queryCount;
+  private final int[] drawn;
   private final byte[] emptyMask;
   private SplittableRandom queryRandom = new SplittableRandom();
   private SplittableRandom actionRandom = queryRandom.split();
 
-  /** So many games with the queries and rules of the given one. */
-  public JoinBatch(JoinGame rules, int size) {
+  /**
+   * So many games with the queries and rules of the given one.
+   *
+   * @param drawn the places of the queries that are drawn from
+   */
+  public JoinBatch(JoinGame rules, int size, int[] drawn) {
     int rowBytes = Math.max(rules.observation().length * Float.BYTES, rules.actionCount());
     int maxSize = Integer.MAX_VALUE / rowBytes;
     if (size < 1 || size > maxSize) {
       throw new InputException("num_envs must be from 1 to " + maxSize + ", not " + size);
     }
     games = Stream.generate(rules::sibling).limit(size).toArray(JoinGame[]::new);
-    queryCount = rules.queries().size();
+    this.drawn = drawn.clone();
     emptyMask = new byte[rules.actionCount()];
     actions = rows(Long.BYTES).asLongBuffer();
     observations = rows(rules.observation().length * Float.BYTES).asFloatBuffer();
@@ -76,10 +80,14 @@ public final class JoinBatch {
     publish(row, 0);
   }
 
+  private void resetOnAny(int row) {
+    reset(row, drawn[queryRandom.nextInt(drawn.length)]);
+  }
+
   /** Starts every game on a query drawn uniformly. */
   public void resetAll() {
     for (int row = 0; row < games.length; row++) {
-      reset(row, queryRandom.nextInt(queryCount));
+      resetOnAny(row);
     }
   }
 
@@ -87,7 +95,7 @@ public final class JoinBatch {
   public void resetFinished() {
     for (int row = 0; row < games.length; row++) {
       if (finished(row)) {
-        reset(row, queryRandom.nextInt(queryCount));
+        resetOnAny(row);
       }
     }
   }
@@ -106,7 +114,7 @@ public final class JoinBatch {
     }
     for (int row = 0; row < games.length; row++) {
       if (finished(row)) {
-        reset(row, queryRandom.nextInt(queryCount));
+        resetOnAny(row);
       } else {
         publish(row, games[row].step(action(row)));
       }

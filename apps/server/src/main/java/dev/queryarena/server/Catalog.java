@@ -1,5 +1,6 @@
 package dev.queryarena.server;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.InputException;
 import java.util.List;
 import java.util.Locale;
@@ -7,23 +8,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A game's tasks by split. A task is described only when it is listed, as that can be costly. */
 final class Catalog {
   private final List<String> usualIds;
+  private final Supplier<List<String>> drawnIds;
   private final Map<String, List<String>> idsBySplit;
   private final Function<String, Object> describe;
 
   /**
    * Makes a catalog.
    *
-   * @param usualIds those that are listed and drawn from when no split is named
+   * @param usualIds those that are listed when no split is named
+   * @param drawnIds those that a reset draws from then
    */
   Catalog(
       List<String> usualIds,
+      Supplier<List<String>> drawnIds,
       Map<String, List<String>> idsBySplit,
       Function<String, Object> describe) {
     this.usualIds = usualIds;
+    this.drawnIds = drawnIds;
     this.idsBySplit = idsBySplit;
     this.describe = describe;
   }
@@ -35,6 +41,11 @@ final class Catalog {
   /** Those of the request's {@code split}. */
   List<String> ids(Fields request) {
     return request.optionalName("split").map(this::idsOf).orElse(usualIds);
+  }
+
+  /** Those that a reset with these options draws from, if it names no task. */
+  Supplier<List<String>> drawnIds(Fields options) {
+    return options.has("split") ? Suppliers.ofInstance(ids(options)) : drawnIds;
   }
 
   private List<String> idsOf(String split) {

@@ -1,5 +1,6 @@
 package dev.queryarena.server;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.InputException;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinSplit;
@@ -45,6 +46,7 @@ final class JoinOrderGame implements Game {
     }
     return new Catalog(
         ids(dataset.queries()),
+        Suppliers.ofInstance(ids(dataset.drawnQueries())),
         idsBySplit,
         id -> {
           JoinQuery query = dataset.query(id);

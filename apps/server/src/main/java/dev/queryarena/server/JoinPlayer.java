@@ -58,7 +58,7 @@ final class JoinPlayer implements Player {
     int maxSteps =
         options.optionalInteger("max_steps", 1, Integer.MAX_VALUE).orElse(Integer.MAX_VALUE);
     options.seed().ifPresent(seed -> random = new SplittableRandom(seed));
-    List<String> ids = joins.catalog(options).ids(options);
+    List<String> ids = joins.catalog(options).drawnIds(options).get();
     JoinQuery query =
         joins
             .dataset(options)

@@ -32,7 +32,7 @@ final class RewriteGame implements Game {
     library.everything().taskIds().stream()
         .collect(groupingBy(library::splitOf, TreeMap::new, toList()))
         .forEach((split, ids) -> idsBySplit.put(split.toString(), ids));
-    catalog = new Catalog(library.taskIds(), idsBySplit, this::listed);
+    catalog = new Catalog(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
   }
 
   private Listed listed(String id) {

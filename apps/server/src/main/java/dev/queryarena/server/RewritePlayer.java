@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,13 @@ final class RewritePlayer implements Player {
   private static final int KEPT_CHARACTERS = 10_000;
 
   /** The options that an environment is built with. While they hold, its seeds run on. */
-  private record Rules(RewriteGame game, List<String> taskIds, int maxSteps) implements TaskSource {
+  private record Rules(RewriteGame game, Supplier<List<String>> drawn, int maxSteps)
+      implements TaskSource {
+    @Override
+    public List<String> taskIds() {
+      return drawn.get();
+    }
+
     @Override
     public RewriteTask task(String taskId, long seed) {
       return game.task(taskId, seed);
@@ -58,7 +65,7 @@ final class RewritePlayer implements Player {
     Rules rules =
         new Rules(
             game,
-            catalog.ids(options),
+            catalog.drawnIds(options),
             options.optionalInteger("max_steps", 1, MOST_STEPS).orElse(1));
     EngineKind engine = sandbox.engines.chosen(options);
     RewriteEnvironment environment =

@@ -27,10 +27,29 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 final class SocketTest {
   private final TestServer server = TestServer.shared();
+
+  @ParameterizedTest
+  @CsvSource({"'', task_id", "/joins, query_id"})
+  void aResetDrawsFromTrainUnlessItNamesASplit(String base, String id) {
+    TestServer shared = TestServer.shared();
+    List<String> train = shared.get(base + "/tasks?split=train").body().findValuesAsText("id");
+    List<String> test = shared.get(base + "/tasks?split=test").body().findValuesAsText("id");
+    try (TestSocket socket = shared.socket(base + "/ws")) {
+      for (int i = 0; i < 12; i++) {
+        Object options = i == 0 ? Map.of("seed", 0) : Map.of();
+        assertThat(socket.ask("reset", options).at("/observation/" + id).asText()).isIn(train);
+      }
+      assertThat(socket.ask("reset", Map.of("split", "test")).at("/observation/" + id).asText())
+          .isIn(test);
+      assertThat(socket.ask("reset", Map.of(id, test.get(0))).at("/observation/" + id).asText())
+          .isEqualTo(test.get(0));
+    }
+  }
 
   @Test
   void playsAnEpisodeOfSeveralSteps() {
@@ -124,7 +143,7 @@ final class SocketTest {
   @FieldSource("dev.queryarena.env.join.JoinMode#ALL")
   void playsJoinsAsTheLibraryDoes(JoinMode mode) throws IOException {
     JoinEnvironment local =
-        new JoinEnvironment(JoinGame.create(TestServer.SHOP.get().queries(), mode));
+        new JoinEnvironment(JoinGame.create(TestServer.SHOP.get().drawnQueries(), mode));
     try (TestSocket socket = server.socket("/joins/ws")) {
       JoinObservation expected = local.reset(Reset.seeded(3));
       JsonNode reply =

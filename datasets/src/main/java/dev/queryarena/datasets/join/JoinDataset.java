@@ -122,6 +122,15 @@ public final class JoinDataset {
     return queries.stream().filter(query -> split(query) == split).toList();
   }
 
+  /**
+   * The queries that a reset draws from when it names none: the train split, or all of a dataset
+   * that is too small to have one.
+   */
+  public List<JoinQuery> drawnQueries() {
+    List<JoinQuery> train = queries(JoinSplit.TRAIN);
+    return train.isEmpty() ? queries : train;
+  }
+
   /** Also takes the id as its file spells it, with a leading {@code q}. */
   public JoinQuery query(String id) {
     boolean spelledAsFile = !placeById.containsKey(id) && id.startsWith("q");

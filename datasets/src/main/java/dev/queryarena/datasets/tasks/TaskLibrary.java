@@ -33,9 +33,13 @@ public final class TaskLibrary implements TaskSource {
 
   private final Map<String, Family> families;
   private final List<String> listed;
+  private final Split drawnSplit;
+  private final List<String> drawn;
 
-  private TaskLibrary(Map<String, Family> families, Predicate<Split> listed) {
+  private TaskLibrary(Map<String, Family> families, Predicate<Split> listed, Split drawnSplit) {
     this.families = families;
+    this.drawnSplit = drawnSplit;
+    this.drawn = families.keySet().stream().filter(id -> splitOf(id) == drawnSplit).toList();
     this.listed = families.keySet().stream().filter(id -> listed.test(splitOf(id))).toList();
   }
 
@@ -79,10 +83,19 @@ public final class TaskLibrary implements TaskSource {
     return of(families).everything();
   }
 
-  /** The tasks that a seed alone picks from, which leaves out the 22 queries of TPC-H. */
+  /** The tasks of every split, which leaves out the 22 queries of TPC-H. */
   @Override
   public List<String> taskIds() {
     return listed;
+  }
+
+  /** The train split, or the one that {@link #split} chose. */
+  @Override
+  public List<String> drawnIds() {
+    if (drawn.isEmpty()) {
+      throw new InputException("no task is in the train split; name a task or another split");
+    }
+    return drawn;
   }
 
   @Override
@@ -96,7 +109,7 @@ public final class TaskLibrary implements TaskSource {
 
   /** The same tasks, with those of TPC-H listed too. */
   public TaskLibrary everything() {
-    return new TaskLibrary(families, split -> true);
+    return new TaskLibrary(families, split -> true, drawnSplit);
   }
 
   /** The tasks of one split, and no others. */
@@ -106,7 +119,7 @@ public final class TaskLibrary implements TaskSource {
     if (chosen.isEmpty()) {
       throw new InputException("no task is in the " + split + " split");
     }
-    return new TaskLibrary(chosen, any -> true);
+    return new TaskLibrary(chosen, any -> true, split);
   }
 
   public Split splitOf(String taskId) {
@@ -166,7 +179,7 @@ public final class TaskLibrary implements TaskSource {
                     family.template.place(), family.template.id(), earlier.template.place()));
       }
     }
-    return new TaskLibrary(families, split -> split != Split.TPCH);
+    return new TaskLibrary(families, split -> split != Split.TPCH, Split.TRAIN);
   }
 
   private static String resource(Path name) {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The rewrite game: the agent sees a slow query and answers with a faster one.
  *
  * <p>A task id alone gives that task's first variant, a seed picks a variant, and a seed alone also
- * picks the task. A one-step episode terminates. A longer one terminates when no better score is
- * possible, and is truncated when its steps run out first.
+ * picks the task, from {@link TaskSource#drawnIds}. A one-step episode terminates. A longer one
+ * terminates when no better score is possible, and is truncated when its steps run out first.
  */
 public final class RewriteEnvironment
     implements Environment<RewriteObservation, RewriteAction, RewriteReward> {
@@ -61,7 +61,7 @@ public final class RewriteEnvironment
   }
 
   private String pickTask(long seed) {
-    List<String> ids = tasks.taskIds();
+    List<String> ids = tasks.drawnIds();
     return ids.get(new SplittableRandom(seed).nextInt(ids.size()));
   }
 
