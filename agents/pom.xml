@@ -35,11 +35,6 @@
       <version>3.3.2</version>
     </dependency>
     <dependency>
-      <groupId>org.commonmark</groupId>
-      <artifactId>commonmark</artifactId>
-      <version>0.33.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.queryarena</groupId>
       <artifactId>queryarena-test-support</artifactId>
       <scope>test</scope>

@@ -42,28 +42,27 @@ def mock() -> Iterator[MockServer]:
         server.shutdown()
 
 
-def test_it_finds_the_query_in_either_format_and_skips_foreign_rows(mock: MockServer) -> None:
+def test_it_sends_whole_replies_and_skips_foreign_rows(mock: MockServer) -> None:
     reward = pickle.loads(pickle.dumps(RewriteReward(mock.url, engine="h2", token="secret")))
+    prose = "Try:\n```sql\nSELECT '😀'\n```"
+    thought = "<think>```sql\nSELECT 0\n```</think>```sql\nSELECT 12\n```"
     with_tools = [
-        {
-            "role": "assistant",
-            "content": "<think>```sql\nSELECT 0\n```</think>```sql\nSELECT 12\n```",
-        },
+        {"role": "assistant", "content": thought},
         {"role": "assistant", "tool_calls": []},
         {"role": "tool", "content": "```sql\nSELECT 345\n```"},
     ]
     totals = reward(
         prompts=["", "", ""],
-        completions=["Try:\n```sql\nSELECT '😀'\n```", "42", with_tools],
+        completions=[prose, "42", with_tools],
         completion_ids=[[], [], []],
         trainer_state=None,
         task_id=["a", None, "b"],
         seed=[7, None, None],
     )
-    assert (reward.__name__, totals) == ("queryarena", [10, None, 9])
+    assert (reward.__name__, totals) == ("queryarena", [len(prose), None, len(thought)])
     submissions = [
-        {"task_id": "a", "seed": 7, "rewritten_query": "SELECT '😀'"},
-        {"task_id": "b", "rewritten_query": "SELECT 12"},
+        {"task_id": "a", "seed": 7, "rewritten_query": prose},
+        {"task_id": "b", "rewritten_query": thought},
     ]
     assert mock.requests == [
         {"submissions": submissions, "engine": "h2", "authorization": "Bearer secret"}
@@ -74,6 +73,17 @@ def test_a_large_batch_keeps_its_order_and_waits_for_a_busy_server(mock: MockSer
     mock.failures = [503]
     totals = RewriteReward(mock.url)(completions=["x" * n for n in range(600)], task_id=["a"] * 600)
     assert totals == list(range(600))
+
+
+def test_long_thoughts_are_sent_within_the_limit_on_a_body(mock: MockServer) -> None:
+    totals = RewriteReward(mock.url)(completions=["x" * 100_000] * 64, task_id=["a"] * 64)
+    assert totals == [100_000] * 64
+    assert max(len(json.dumps(request)) for request in mock.requests) < 4 << 20
+
+
+def test_a_thought_that_the_prompt_opened_stays_open(mock: MockServer) -> None:
+    RewriteReward(mock.url)(prompts=["Go.<think>\n"], completions=["SELECT 1"], task_id=["a"])
+    assert mock.requests[0]["submissions"][0]["rewritten_query"] == "<think>SELECT 1"
 
 
 @pytest.mark.parametrize("failures", [[500], [503, 503]])

@@ -37,6 +37,7 @@ def test_the_server_ranks_completions_of_an_exported_prompt(url: str, tasks: Pat
         "```sql\nSELECT id FROM t WHERE n >= 0\n```",
         "```sql\nDELETE FROM t\n```",
         "I cannot \0 do that.",
+        "<think>Perhaps\n```sql\nSELECT id FROM t WHERE n > 0\n```",
         "so " * 30_000,
         "",
     ]
@@ -50,7 +51,7 @@ def test_the_server_ranks_completions_of_an_exported_prompt(url: str, tasks: Pat
     )
     assert right >= 0.5
     assert wrong <= 0.25
-    assert junk == [0, 0, 0, 0]
+    assert junk == [0, 0, 0, 0, 0]
 
 
 def test_the_servers_refusals_are_errors(url: str) -> None:

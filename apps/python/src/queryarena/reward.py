@@ -1,16 +1,17 @@
 """The rewrite grader as a reward function for TRL's GRPO trainer."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import urllib3
-
-from queryarena._jvm import java_class
 
 Completion = str | Sequence[Mapping[str, Any]]
 
 # Few enough for a request to stay within the server's limits on size and time.
 _BATCH_SIZE = 64
+_BATCH_BYTES = 1 << 20
 
 
 class RewriteReward:
@@ -55,6 +56,7 @@ class RewriteReward:
         completions: Sequence[Completion],
         task_id: Sequence[str | None],
         seed: Sequence[int | None] | None = None,
+        prompts: Sequence[Completion] | None = None,
         **other_columns: Any,
     ) -> list[float | None]:
         """The total of each completion, from 0 to 1.
@@ -63,13 +65,11 @@ class RewriteReward:
         trainer leaves out.
         """
         seeds = [None] * len(task_id) if seed is None else seed
-        rows = zip(completions, task_id, seeds, strict=True)
+        replies = [_reply(*turn) for turn in zip_longest(completions, prompts or ())]
+        rows = zip(replies, task_id, seeds, strict=True)
         submissions = [_submission(text, task, n) for text, task, n in rows if task is not None]
-        totals = (
-            float(grade["total"])
-            for start in range(0, len(submissions), _BATCH_SIZE)
-            for grade in self._grade(submissions[start : start + _BATCH_SIZE])
-        )
+        grades = (grade for batch in _batches(submissions) for grade in self._grade(batch))
+        totals = (float(grade["total"]) for grade in grades)
         return [None if task is None else next(totals) for task in task_id]
 
     def _grade(self, submissions: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -92,12 +92,32 @@ class RewriteReward:
         return list(response.json()["grades"])
 
 
-def _submission(completion: Completion, task_id: str, seed: int | None) -> dict[str, Any]:
-    reply = completion if isinstance(completion, str) else _last_reply(completion)
-    sql = str(java_class("agents.llm.Replies").sql(reply))
-    return {"task_id": task_id, "rewritten_query": sql} | (
+def _submission(reply: str, task_id: str, seed: int | None) -> dict[str, Any]:
+    """The reply goes whole, since the grader finds the query in it."""
+    return {"task_id": task_id, "rewritten_query": reply} | (
         {} if seed is None else {"seed": int(seed)}
     )
+
+
+def _batches(submissions: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    batch: list[dict[str, Any]] = []
+    batch_bytes = 0
+    for submission in submissions:
+        size = len(json.dumps(submission))
+        if batch and (len(batch) == _BATCH_SIZE or batch_bytes + size > _BATCH_BYTES):
+            yield batch
+            batch, batch_bytes = [], 0
+        batch.append(submission)
+        batch_bytes += size
+    if batch:
+        yield batch
+
+
+def _reply(completion: Completion, prompt: Completion | None) -> str:
+    """A prompt that ends by opening a thought makes the completion a draft until it is closed."""
+    text = completion if isinstance(completion, str) else _last_reply(completion)
+    in_thought = isinstance(prompt, str) and prompt.rstrip().endswith("<think>")
+    return "<think>" + text if in_thought else text
 
 
 def _last_reply(messages: Sequence[Mapping[str, Any]]) -> str:

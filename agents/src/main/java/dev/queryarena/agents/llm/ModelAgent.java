@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queryarena.agents.play.Player;
 import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.Replies;
 import dev.queryarena.env.rewrite.RewriteObservation;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +33,7 @@ public record ModelAgent(LanguageModel model) implements Player {
         // The conversation has outgrown the model. What it has answered so far still counts.
         break;
       }
-      String sql = Replies.sql(reply.text());
+      String sql = Replies.sql(reply.text()).strip();
       seen = step.apply(sql);
       Grade grade = requireNonNull(seen.feedback());
       turns.add(new Turn(reply, sql, grade));

@@ -2,6 +2,7 @@ package dev.queryarena.agents.llm;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.math.IntMath;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.SystemMessage;
@@ -19,67 +20,106 @@ import java.util.List;
 
 /** A provider's model, reached through LangChain4j. */
 public final class ModelClient implements LanguageModel {
-  /** Anthropic requires a limit. */
-  private static final int ANTHROPIC_REPLY_TOKENS = 4096;
+  static final String ANTHROPIC_VERSION = "2023-06-01";
+
+  /** Anthropic requires a limit, which also covers what a model thinks of its own accord. */
+  private static final int ANTHROPIC_REPLY_TOKENS = 16_000;
 
   private final ModelSettings settings;
-  private final ChatModel model;
+  private final ProviderTransport transport;
+
+  /**
+   * Newer models refuse a thinking budget, thinking that is turned off, or {@code max_tokens}, and
+   * older ones refuse or ignore what replaces them. A name does not tell which a model is, but the
+   * refusal does.
+   */
+  private volatile boolean newForm;
 
   ModelClient(ModelSettings settings, ProviderTransport transport) {
     this.settings = settings;
-    model =
-        settings.provider() == Provider.ANTHROPIC
-            ? anthropic(settings, transport)
-            : openAi(settings, transport);
+    this.transport = transport;
+    newForm =
+        switch (settings.provider()) {
+          case GROQ, OPENROUTER -> true;
+          case OPENAI -> settings.baseUrl.equals(Provider.OPENAI.defaultBaseUrl);
+          case ANTHROPIC -> false;
+        };
   }
 
-  /** Sends nothing until the first reply is asked for. */
+  /**
+   * Sends nothing until the first reply is asked for, if the settings name a model.
+   *
+   * @throws InputException with the provider's models, if they name none
+   */
   public static LanguageModel connect(ModelSettings settings) {
+    if (!settings.namesModel()) {
+      throw new InputException(ModelList.askForOne(settings));
+    }
     return new ModelClient(settings, new ProviderTransport(settings, pause -> {}));
   }
 
-  private static ChatModel anthropic(ModelSettings settings, ProviderTransport transport) {
+  private ChatModel anthropic(boolean adaptive) {
     var builder =
         AnthropicChatModel.builder()
             .httpClientBuilder(transport.asBuilder())
             .maxRetries(0)
             .baseUrl(settings.baseUrl)
+            .version(ANTHROPIC_VERSION)
             .apiKey(requireNonNullElse(settings.apiKey, "none"))
             .modelName(settings.model())
             .temperature(settings.temperature)
             // The limit covers the thinking too, and must exceed its budget.
             .maxTokens(
-                requireNonNullElse(settings.maxTokens, ANTHROPIC_REPLY_TOKENS)
-                    + settings.thinkingBudget);
-    if (settings.thinks()) {
+                IntMath.saturatedAdd(
+                    requireNonNullElse(settings.maxTokens, ANTHROPIC_REPLY_TOKENS),
+                    settings.thinkingBudget));
+    if (settings.thinkingOff && !adaptive) {
+      builder.thinkingType("disabled");
+    } else if (settings.thinks() && adaptive) {
+      builder.thinkingType("adaptive");
+    } else if (settings.thinks()) {
       builder.thinkingType("enabled").thinkingBudgetTokens(settings.thinkingBudget);
     }
     return builder.build();
   }
 
-  private static ChatModel openAi(ModelSettings settings, ProviderTransport transport) {
-    var builder =
-        OpenAiChatModel.builder()
-            .httpClientBuilder(transport.asBuilder())
-            .maxRetries(0)
-            .baseUrl(settings.baseUrl)
-            .apiKey(settings.apiKey)
-            .modelName(settings.model())
-            .temperature(settings.temperature);
-    // OpenAI's reasoning models refuse max_tokens, which is all that some other servers know.
-    if (settings.baseUrl.equals(Provider.OPENAI.defaultBaseUrl)) {
-      builder.maxCompletionTokens(settings.maxTokens);
-    } else {
-      builder.maxTokens(settings.maxTokens);
+  private ChatModel openAi(boolean completionTokens) {
+    return OpenAiChatModel.builder()
+        .httpClientBuilder(transport.asBuilder())
+        .maxRetries(0)
+        .baseUrl(settings.baseUrl)
+        .apiKey(settings.apiKey)
+        .modelName(settings.model())
+        .temperature(settings.temperature)
+        .maxCompletionTokens(completionTokens ? settings.maxTokens : null)
+        .maxTokens(completionTokens ? null : settings.maxTokens)
+        .build();
+  }
+
+  private ChatResponse chat(List<ChatMessage> messages, boolean inNewForm) {
+    boolean anthropic = settings.provider() == Provider.ANTHROPIC;
+    try {
+      return (anthropic ? anthropic(inNewForm) : openAi(inNewForm)).chat(messages);
+    } catch (RequestRejected rejected) {
+      String reason = String.valueOf(rejected.getMessage());
+      boolean asksForNewForm =
+          anthropic
+              ? (settings.thinks() || settings.thinkingOff) && reason.contains("thinking.type")
+              : settings.maxTokens != null && reason.contains("max_completion_tokens");
+      if (inNewForm || !asksForNewForm) {
+        throw rejected;
+      }
+      ChatResponse response = chat(messages, true);
+      newForm = true;
+      return response;
     }
-    return builder.build();
   }
 
   @Override
   public Reply reply(List<Message> conversation) {
     List<ChatMessage> messages = conversation.stream().map(ModelClient::translate).toList();
     try {
-      return toReply(model.chat(messages));
+      return toReply(chat(messages, newForm));
     } catch (InputException | HarnessFault explained) {
       throw explained;
     } catch (ContentFilteredException declined) {

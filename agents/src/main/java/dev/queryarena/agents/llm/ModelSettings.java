@@ -18,10 +18,12 @@ public final class ModelSettings {
   public static final int DEFAULT_TIMEOUT_SECONDS = 300;
 
   private final Provider provider;
-  private final String model;
+  private final @Nullable String model;
   final String baseUrl;
   final @Nullable String apiKey;
+  final @Nullable ProviderProxy proxy;
   final int thinkingBudget;
+  final boolean thinkingOff;
   final @Nullable Double temperature;
   final @Nullable Integer maxTokens;
   final Duration timeout;
@@ -42,8 +44,10 @@ public final class ModelSettings {
     model =
         Optional.ofNullable(choices.model)
             .or(() -> variables.get(provider.modelVariable()))
-            .orElseGet(() -> defaultModel(provider, baseUrl));
-    thinkingBudget = provider == Provider.ANTHROPIC ? choices.thinkingBudget : 0;
+            .orElse(null);
+    proxy = ProviderProxy.of(URI.create(baseUrl), variables).orElse(null);
+    thinkingOff = choices.thinkingOff;
+    thinkingBudget = provider == Provider.ANTHROPIC && !thinkingOff ? choices.thinkingBudget : 0;
     temperature = choices.temperature;
     maxTokens = choices.maxTokens;
     timeout = choices.timeout;
@@ -61,6 +65,9 @@ public final class ModelSettings {
     require(
         thinkingBudget == 0 || temperature == null,
         "Anthropic takes no temperature together with a thinking budget");
+    require(
+        provider != Provider.ANTHROPIC || temperature == null || temperature <= 1,
+        "Anthropic takes a temperature from 0 to 1, not " + temperature);
   }
 
   public static Builder builder() {
@@ -71,11 +78,16 @@ public final class ModelSettings {
     return provider;
   }
 
-  public String model() {
-    return model;
+  /** Without a model there is only the provider's {@link ModelList} to ask for. */
+  public boolean namesModel() {
+    return model != null;
   }
 
-  /** Whether the provider's own extended thinking is on. */
+  public String model() {
+    return Objects.requireNonNull(model, "no model is named");
+  }
+
+  /** Whether Anthropic's extended thinking was asked for. */
   public boolean thinks() {
     return thinkingBudget > 0;
   }
@@ -84,7 +96,7 @@ public final class ModelSettings {
   public Map<String, String> identity() {
     return Map.of(
         "provider", provider.toString(),
-        "model", model,
+        "model", model(),
         "temperature", Objects.toString(temperature, "default"),
         "max_tokens", Objects.toString(maxTokens, "default"),
         "thinking_budget", String.valueOf(thinkingBudget));
@@ -92,15 +104,7 @@ public final class ModelSettings {
 
   @Override
   public String toString() {
-    return model + " at " + baseUrl;
-  }
-
-  // A compatible server may answer to any name, and its work must not pass for OpenAI's.
-  private static String defaultModel(Provider provider, String baseUrl) {
-    require(
-        provider != Provider.OPENAI || baseUrl.equals(provider.defaultBaseUrl),
-        "name the model that " + baseUrl + " serves, with --model or OPENAI_MODEL");
-    return provider.defaultModel;
+    return Objects.toString(model, provider.toString()) + " at " + baseUrl;
   }
 
   private static String endpoint(Provider provider, String given) {
@@ -119,6 +123,7 @@ public final class ModelSettings {
           && uri.getHost() != null
           // An unset variable in a script leaves this, which would mean port 80.
           && !uri.getAuthority().endsWith(":")
+          && uri.getPort() <= 65_535
           && uri.getUserInfo() == null
           && uri.getQuery() == null;
     } catch (URISyntaxException e) {
@@ -132,13 +137,14 @@ public final class ModelSettings {
     }
   }
 
-  /** The user's choices. What is left null comes from the variables or the provider's default. */
+  /** The user's choices. What is left null comes from the variables, if they have it. */
   public static final class Builder {
     private @Nullable Provider provider;
     private @Nullable String model;
     private @Nullable String baseUrl;
     private @Nullable String apiKey;
     private int thinkingBudget;
+    private boolean thinkingOff;
     private @Nullable Double temperature;
     private @Nullable Integer maxTokens;
     private Duration timeout = Duration.ofSeconds(DEFAULT_TIMEOUT_SECONDS);
@@ -167,12 +173,20 @@ public final class ModelSettings {
       return this;
     }
 
-    /** Tokens that an Anthropic model may think for; 0 turns that off. Others ignore it. */
+    /**
+     * Tokens that an Anthropic model may think for; 0 leaves that to the model. Others ignore it.
+     */
     public Builder thinkingBudget(int tokens) {
       require(
           tokens == 0 || tokens >= MIN_THINKING_BUDGET,
           "the thinking budget must be at least " + MIN_THINKING_BUDGET + " tokens, not " + tokens);
       thinkingBudget = tokens;
+      return this;
+    }
+
+    /** Tells an Anthropic model not to think, if it can do without. Others ignore it. */
+    public Builder thinkingOff(boolean off) {
+      thinkingOff = off;
       return this;
     }
 

@@ -4,18 +4,16 @@ import java.util.Locale;
 
 /** Who serves a model. Without a choice, the first of these that has a key is used. */
 public enum Provider {
-  ANTHROPIC("https://api.anthropic.com/v1", "claude-sonnet-4-5-20250929"),
-  GROQ("https://api.groq.com/openai/v1", "llama-3.3-70b-versatile"),
-  OPENROUTER("https://openrouter.ai/api/v1", "meta-llama/llama-3.3-70b-instruct"),
+  ANTHROPIC("https://api.anthropic.com/v1"),
+  GROQ("https://api.groq.com/openai/v1"),
+  OPENROUTER("https://openrouter.ai/api/v1"),
   /** OpenAI itself, or any server with its chat completions API, such as vLLM or Ollama. */
-  OPENAI("https://api.openai.com/v1", "gpt-4o-mini");
+  OPENAI("https://api.openai.com/v1");
 
   final String defaultBaseUrl;
-  final String defaultModel;
 
-  Provider(String defaultBaseUrl, String defaultModel) {
+  Provider(String defaultBaseUrl) {
     this.defaultBaseUrl = defaultBaseUrl;
-    this.defaultModel = defaultModel;
   }
 
   public String keyVariable() {

@@ -1,5 +1,6 @@
 package dev.queryarena.agents.llm;
 
+import com.google.common.collect.Maps;
 import dev.queryarena.InputException;
 import dev.queryarena.io.UserFiles;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +20,9 @@ public final class ProviderVariables {
       Pattern.compile(
           "(?:export\\s+)?(?<name>[\\w.-]+)\\s*=\\s*"
               + "(?:\"(?<double>[^\"]*)\"|'(?<single>[^']*)'|(?<bare>.*?))(?:(?<=\\s)#.*|\\s+#.*)?");
+
+  private static final Predicate<String> PROXY =
+      Pattern.compile("(?i)(https?|all|no)_proxy").asMatchPredicate();
 
   private final Map<String, String> values;
 
@@ -47,8 +52,11 @@ public final class ProviderVariables {
     return new ProviderVariables(values);
   }
 
-  /** A file alone, which must hold only assignments and comments. */
-  public static ProviderVariables read(Path file) {
+  /**
+   * A file that must hold only assignments and comments. Of the environment only its proxies count,
+   * as they belong to the machine, and only if the file sets none.
+   */
+  public static ProviderVariables read(Map<String, String> environment, Path file) {
     Map<String, String> values = new HashMap<>();
     List<String> lines = UserFiles.read(file).lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
@@ -56,6 +64,9 @@ public final class ProviderVariables {
       if (!line.isEmpty() && !line.startsWith("#") && !assign(line, values)) {
         throw InputException.at(file, i + 1, "expected NAME=value");
       }
+    }
+    if (values.keySet().stream().noneMatch(PROXY)) {
+      values.putAll(Maps.filterKeys(environment, PROXY::test));
     }
     return new ProviderVariables(values);
   }

@@ -3,6 +3,7 @@ package dev.queryarena.agents.llm;
 import static dev.queryarena.testing.MockProvider.anthropicError;
 import static dev.queryarena.testing.MockProvider.completion;
 import static dev.queryarena.testing.MockProvider.openAiError;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +11,14 @@ import com.google.common.base.Throwables;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
 import dev.queryarena.testing.MockProvider;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -18,10 +26,12 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelClientTest {
   private static final String KEY = "made-up-key-0123456789";
@@ -32,6 +42,9 @@ class ModelClientTest {
                   {"type":"text","text":"SELECT 1"}],
        "stop_reason":"end_turn","stop_sequence":null,
        "usage":{"input_tokens":20,"output_tokens":30}}""";
+
+  private static final List<Message> QUESTION =
+      List.of(Message.system("Be brief."), Message.user("Größe?"));
 
   private final MockProvider server = new MockProvider();
   private final List<Duration> pauses = new ArrayList<>();
@@ -52,9 +65,16 @@ class ModelClientTest {
   }
 
   private Reply ask(ModelSettings.Builder choices) {
-    ModelSettings settings = choices.resolve(ProviderVariables.of(Map.of())).orElseThrow();
-    return new ModelClient(settings, new ProviderTransport(settings, pauses::add))
-        .reply(List.of(Message.system("Be brief."), Message.user("Größe?")));
+    return client(choices, Map.of()).reply(QUESTION);
+  }
+
+  private LanguageModel client(ModelSettings.Builder choices, Map<String, String> variables) {
+    ModelSettings settings = choices.resolve(ProviderVariables.of(variables)).orElseThrow();
+    return new ModelClient(settings, new ProviderTransport(settings, pauses::add));
+  }
+
+  private List<String> sent(String field) {
+    return server.requests.stream().map(request -> request.body().path(field).toString()).toList();
   }
 
   @ParameterizedTest
@@ -70,7 +90,12 @@ class ModelClientTest {
     assertThat(request.headers().getFirst("Authorization")).isEqualTo("Bearer " + KEY);
     assertThat(request.body().at("/messages/0/role").asText()).isEqualTo("system");
     assertThat(request.body().at("/messages/1/content").asText()).isEqualTo("Größe?");
-    assertThat(request.body().get("max_tokens").asInt()).isEqualTo(99);
+    // Ollama, behind OpenAI's provider, passes over the newer name in silence.
+    String limit = provider == Provider.OPENAI ? "max_tokens" : "max_completion_tokens";
+    assertThat(request.body().fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("model", "messages", "temperature", "stream", limit);
+    assertThat(request.body().get(limit).asInt()).isEqualTo(99);
     assertThat(request.body().get("temperature").asDouble()).isEqualTo(0.5);
     assertThat(request.body().has("thinking")).isFalse();
   }
@@ -91,6 +116,150 @@ class ModelClientTest {
     assertThat(request.body().at("/thinking/budget_tokens").asInt()).isEqualTo(4000);
     assertThat(request.body().get("max_tokens").asInt()).isEqualTo(4500);
     assertThat(request.body().has("temperature")).isFalse();
+  }
+
+  @Test
+  void leavesThinkingToTheModelUnlessTold() {
+    server.then(200, ANTHROPIC_MESSAGE).then(200, ANTHROPIC_MESSAGE);
+
+    ask(at(Provider.ANTHROPIC));
+    ask(at(Provider.ANTHROPIC).thinkingBudget(2000).thinkingOff(true));
+
+    assertThat(sent("thinking")).containsExactly("", "{\"type\":\"disabled\"}");
+    assertThat(sent("max_tokens")).containsExactly("16000", "16000");
+  }
+
+  @Test
+  void aModelThatRefusesABudgetThinksAdaptivelyFromThenOn() {
+    String refusal =
+        "\"thinking.type.enabled\" is not supported for this model. Use \"thinking.type.adaptive\"";
+    server.then(400, anthropicError("invalid_request_error", refusal));
+    server.then(200, ANTHROPIC_MESSAGE).then(200, ANTHROPIC_MESSAGE);
+    LanguageModel model = client(at(Provider.ANTHROPIC).thinkingBudget(4000), Map.of());
+
+    assertThat(model.reply(QUESTION)).isEqualTo(model.reply(QUESTION));
+    assertThat(sent("thinking").subList(1, 3)).containsOnly("{\"type\":\"adaptive\"}");
+  }
+
+  @Test
+  void aModelThatAlwaysThinksStillAnswers() {
+    String refusal = "\"thinking.type.disabled\" is not supported for this model.";
+    server.then(400, anthropicError("invalid_request_error", refusal)).then(200, ANTHROPIC_MESSAGE);
+
+    assertThat(ask(at(Provider.ANTHROPIC).thinkingOff(true)).text()).isNotEmpty();
+    assertThat(sent("thinking")).containsExactly("{\"type\":\"disabled\"}", "");
+  }
+
+  @Test
+  void aServerThatRefusesMaxTokensGetsTheNewerNameFromThenOn() {
+    server.then(400, openAiError("unsupported_parameter", "Use 'max_completion_tokens' instead."));
+    server.then(200, completion("ok", "stop")).then(200, completion("ok", "stop"));
+    LanguageModel model = client(at(Provider.OPENAI).maxTokens(99), Map.of());
+
+    assertThat(model.reply(QUESTION)).isEqualTo(model.reply(QUESTION));
+    assertThat(sent("max_tokens")).containsExactly("99", "", "");
+    assertThat(sent("max_completion_tokens")).containsExactly("", "99", "99");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void withNoModelItListsTheProvidersOwn(Provider provider) {
+    server.then(200, "{\"data\":[{\"id\":\"a\"},{\"id\":\"b\",\"active\":false},{\"id\":\"c\"}]}");
+    server.then(401, openAiError("invalid_api_key", "Incorrect API key provided: " + KEY));
+    ModelSettings settings =
+        at(provider).model(null).resolve(ProviderVariables.of(Map.of())).orElseThrow();
+
+    assertThatThrownBy(() -> ModelClient.connect(settings))
+        .isExactlyInstanceOf(InputException.class)
+        .hasMessageStartingWith("name a model with --model or " + provider.name() + "_MODEL")
+        .hasMessageEndingWith("has:\n  a\n  c");
+    assertThat(ModelList.askForOne(settings)).contains("--model", "401").doesNotContain(KEY);
+    MockProvider.Request request = server.requests.get(0);
+    assertThat(request.path()).isEqualTo("/v1/models");
+    assertThat(
+            request
+                .headers()
+                .getFirst(provider == Provider.ANTHROPIC ? "x-api-key" : "Authorization"))
+        .endsWith(KEY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'choices':[{'message':{'content':'SELECT'},'error':{'code':502,'message':'gone'}}]}",
+        "{'choices':[{'message':{'content':''},'error':{'code':'server_error'}}]}",
+        "{'choices':[{'message':{'content':'SELECT'},'finish_reason':'error'}]}",
+        "{'choices':[{'message':{'content':'SELECT'},'finish_reason':'abort'}]}",
+        "{'choices':[{'message':{'content':''},'finish_reason':null}],'usage':{'completion_tokens':0}}",
+        "{'error':'out of memory','choices':[{'message':{'content':''}}]}",
+        "{'type':'error','error':{'type':'overloaded_error','message':'Overloaded'}}",
+        "{'choices':[]}",
+        "{'choices':[{}]}",
+        "{}",
+        ""
+      })
+  void aFailureInsideA200IsNoReply(String body) {
+    for (Provider provider : Provider.values()) {
+      server.then(200, body.replace('\'', '"'));
+
+      assertThatThrownBy(() -> ask(at(provider).maxRetries(0))).isInstanceOf(HarnessFault.class);
+    }
+  }
+
+  @Test
+  void anErrorFieldThatIsNullIsNoFailure() {
+    server.then(
+        200, "{\"error\":null,\"choices\":[{\"error\":null,\"message\":{\"content\":\"ok\"}}]}");
+
+    assertThat(ask(at(Provider.OPENROUTER)).text()).isEqualTo("ok");
+  }
+
+  /**
+   * Answers one request with these words, and returns the request's head when the client leaves.
+   */
+  private static CompletableFuture<List<String>> answerOnce(ServerSocket listener, String words) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try (Socket peer = listener.accept()) {
+            var in = new BufferedReader(new InputStreamReader(peer.getInputStream(), UTF_8));
+            List<String> head = in.lines().takeWhile(line -> !line.isEmpty()).toList();
+            peer.getOutputStream().write(words.getBytes(UTF_8));
+            in.transferTo(Writer.nullWriter());
+            return head;
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  @Test
+  void opensATunnelThroughTheProxyWithItsPassword() throws IOException {
+    try (ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      var head = answerOnce(proxy, "HTTP/1.1 407 No\r\nContent-Length: 0\r\n\r\n");
+      String target = server.url().replace("http://", "");
+      LanguageModel model =
+          client(
+              at(Provider.OPENAI).baseUrl("https://" + target).maxRetries(0),
+              Map.of("HTTPS_PROXY", "http://me:p%40ss@127.0.0.1:" + proxy.getLocalPort()));
+
+      assertThatThrownBy(() -> model.reply(QUESTION)).hasMessageContaining("password of the proxy");
+      assertThat(head.join())
+          .contains("CONNECT " + target + " HTTP/1.1", "Proxy-Authorization: Basic bWU6cEBzcw==")
+          .noneMatch(line -> line.contains(KEY));
+    }
+  }
+
+  @Test
+  void aBodyThatNeverEndsRunsOutOfTime() throws IOException {
+    try (ServerSocket stalled = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      var unused = answerOnce(stalled, "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n ");
+      ModelSettings.Builder choices =
+          at(Provider.OPENROUTER).baseUrl("http://127.0.0.1:" + stalled.getLocalPort());
+
+      assertThatThrownBy(() -> ask(choices.timeout(Duration.ofMillis(500)).maxRetries(0)))
+          .isInstanceOf(HarnessFault.class)
+          .hasMessageEndingWith("timed out");
+    }
   }
 
   @Test

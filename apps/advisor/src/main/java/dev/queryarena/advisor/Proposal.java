@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Enums;
 import dev.queryarena.InputException;
-import dev.queryarena.agents.llm.Replies;
+import dev.queryarena.env.rewrite.Replies;
 import dev.queryarena.io.Json;
 import java.util.Locale;
 
@@ -18,7 +18,7 @@ record Proposal(Action.Type type, String reasoning, String sql) {
   static Proposal parse(String reply) {
     JsonNode fields;
     try {
-      fields = Json.MAPPER.readTree(Replies.lastBlock(reply, "json").orElse(Replies.sql(reply)));
+      fields = Json.MAPPER.readTree(Replies.json(reply));
     } catch (JsonProcessingException e) {
       throw new InputException("the reply is not one JSON object", e);
     }
@@ -36,6 +36,6 @@ record Proposal(Action.Type type, String reasoning, String sql) {
     if (!fields.path(field).isTextual() || fields.path(field).asText().isBlank()) {
       throw new InputException("a reply of type " + type + " needs \"" + field + "\"");
     }
-    return new Proposal(type, reasoning, fields.path(field).asText().strip());
+    return new Proposal(type, reasoning, Replies.sql(fields.path(field).asText()).strip());
   }
 }

@@ -9,6 +9,7 @@ import dev.queryarena.server.TestServer.Reply;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,36 @@ final class StatelessRoutesTest {
     assertThat(server.get("/metrics").response().body())
         .contains("queryarena_grade_seconds_count{engine=\"h2\",verdict=\"refused\"}")
         .contains("queryarena_requests_total{outcome=\"ok\",route=\"POST /grade\"}");
+  }
+
+  /** By /grade, a step over HTTP, a step over a WebSocket, and MCP. */
+  private List<Double> totals(String text) {
+    Map<String, String> submission = submission(EASY, text);
+    Object call = Map.of("name", "submit_query", "arguments", submission);
+    try (TestSocket socket = server.socket("/ws")) {
+      socket.ask("reset", Map.of("task_id", EASY));
+      return Stream.of(
+              grade(List.of(submission)).text("/grades/0/total"),
+              server.post("/step", submission).text("/reward/total"),
+              socket.submit(text).get("reward").asText(),
+              server
+                  .post(
+                      "/mcp",
+                      Map.of("jsonrpc", "2.0", "id", 1, "method", "tools/call", "params", call))
+                  .text("/result/structuredContent/total"))
+          .map(Double::valueOf)
+          .toList();
+    }
+  }
+
+  @Test
+  void everyProtocolReadsAWholeReplyAlike() {
+    String reply = "Here's a faster one:\n```sql\n" + reference(EASY) + "\n```\nIt's the same.";
+    double bare = totals(reference(EASY)).get(0);
+
+    assertThat(bare).isGreaterThan(0.9);
+    assertThat(totals(reply)).containsOnly(bare);
+    assertThat(totals("<think>" + reply)).containsOnly(0.0);
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.Replies;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.graders.rewrite.RewriteGrader;
 import dev.queryarena.reports.run.Attempt;
@@ -90,7 +91,7 @@ public final class RowGrader {
           engine,
           task.difficulty(),
           grades.get(answer, () -> grader.grade(task, sql)),
-          sql,
+          Replies.sql(sql),
           task.slowQuery());
     } catch (ExecutionException | RuntimeException e) {
       Throwable cause =

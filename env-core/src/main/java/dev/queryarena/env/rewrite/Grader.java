@@ -9,7 +9,8 @@ public interface Grader {
   int VERSION = 2;
 
   /**
-   * Grades any text: what is wrong with a submission is a verdict, never an exception.
+   * Grades any text, be it a query or a model's whole reply, which {@link Replies} reads. What is
+   * wrong with a submission is a verdict, never an exception.
    *
    * @throws dev.queryarena.HarnessFault if the engine fails
    * @throws dev.queryarena.InputException if the task itself is faulty

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.Replies;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
@@ -72,7 +73,7 @@ public final class RewriteGrader implements Grader {
     try {
       return prepared
           .get(variant, () -> PreparedTask.prepare(engine, task, depth))
-          .apply(submission);
+          .apply(Replies.sql(submission));
     } catch (ExecutionException | UncheckedExecutionException e) {
       Throwables.throwIfUnchecked(e.getCause() == null ? e : e.getCause());
       throw new IllegalStateException(e);

@@ -11,6 +11,7 @@ import dev.queryarena.advisor.plan.PlanReader;
 import dev.queryarena.advisor.workload.Workload;
 import dev.queryarena.advisor.workload.WorkloadFile;
 import dev.queryarena.agents.llm.ModelClient;
+import dev.queryarena.agents.llm.ModelList;
 import dev.queryarena.agents.llm.ModelSettings;
 import dev.queryarena.benchmarks.command.ExitStatus;
 import dev.queryarena.benchmarks.command.Output;
@@ -120,8 +121,8 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   @Option(
       names = "--thinking-budget",
       paramLabel = "TOKENS",
-      description = "For Anthropic's extended thinking; at least 1024. Default: ${DEFAULT-VALUE}.")
-  private int thinkingBudget = 4000;
+      description = "For Anthropic's extended thinking; at least 1024. Default: the model decides.")
+  private int thinkingBudget;
 
   @Option(names = "--no-extended-thinking", description = "Turn extended thinking off.")
   private boolean noThinking;
@@ -181,12 +182,21 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   }
 
   private Optional<ModelSettings> model() {
-    return noModel || validateOnly
-        ? Optional.empty()
-        : models
+    if (noModel || validateOnly) {
+      return Optional.empty();
+    }
+    Optional<ModelSettings> chosen =
+        models
             .builder()
-            .thinkingBudget(noThinking ? 0 : thinkingBudget)
+            .thinkingBudget(thinkingBudget)
+            .thinkingOff(noThinking)
             .resolve(models.variables());
+    // A key that is set for other programs must not cost the advice that needs no model.
+    if (chosen.isPresent() && !chosen.get().namesModel() && !models.choosesProvider()) {
+      output.err().println("No model is asked. For one, " + ModelList.askForOne(chosen.get()));
+      return Optional.empty();
+    }
+    return chosen;
   }
 
   private AdvisorSettings settings(Optional<ModelSettings> model) {

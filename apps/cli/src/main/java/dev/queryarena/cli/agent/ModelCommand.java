@@ -1,6 +1,7 @@
 package dev.queryarena.cli.agent;
 
 import dev.queryarena.InputException;
+import dev.queryarena.agents.llm.LanguageModel;
 import dev.queryarena.agents.llm.ModelAgent;
 import dev.queryarena.agents.llm.ModelClient;
 import dev.queryarena.agents.llm.ModelSettings;
@@ -26,9 +27,9 @@ import picocli.CommandLine.Option;
     },
     footerHeading = "%nExamples:%n",
     footer = {
-      "  queryarena agent run --provider openai --model gpt-4o-mini --split test --out a.jsonl",
-      "  queryarena agent run --base-url http://localhost:11434/v1 --model qwen3 --out b.jsonl",
-      "  queryarena agent run --provider anthropic --samples 4 --turns 3 --out c.jsonl"
+      "  queryarena agent run --provider openai --model NAME --split test --out a.jsonl",
+      "  queryarena agent run --base-url http://localhost:11434/v1 --model NAME --out b.jsonl",
+      "  queryarena agent run --model NAME --samples 4 --turns 3 --out c.jsonl"
     })
 final class ModelCommand implements Callable<Integer> {
   private static final int MAX_SAMPLES = 1000;
@@ -87,6 +88,7 @@ final class ModelCommand implements Callable<Integer> {
       throw new InputException("--name is blank");
     }
     ModelSettings settings = settings();
+    LanguageModel client = ModelClient.connect(settings);
     Map<String, String> identity = new HashMap<>(settings.identity());
     identity.put("prompt_version", String.valueOf(RewritePrompt.VERSION));
     // A best-of-several score must not pass for a first attempt's.
@@ -96,7 +98,7 @@ final class ModelCommand implements Callable<Integer> {
         new Entrant(
             Objects.requireNonNullElse(name, defaultName),
             identity,
-            engine -> new ModelAgent(ModelClient.connect(settings)),
+            engine -> new ModelAgent(client),
             samples,
             turns,
             concurrency),

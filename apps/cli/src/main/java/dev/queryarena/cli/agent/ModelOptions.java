@@ -17,7 +17,10 @@ public final class ModelOptions {
           "${COMPLETION-CANDIDATES}. Default: the first with a key, such as GROQ_API_KEY.")
   private @Nullable Provider provider;
 
-  @Option(names = "--model", paramLabel = "NAME", description = "The provider's name for it.")
+  @Option(
+      names = "--model",
+      paramLabel = "NAME",
+      description = "The provider's name for it. Without one, its models are listed.")
   private @Nullable String model;
 
   @Option(
@@ -47,7 +50,12 @@ public final class ModelOptions {
   public ProviderVariables variables() {
     return envFile == null
         ? ProviderVariables.load(System.getenv(), Path.of(".env"))
-        : ProviderVariables.read(envFile);
+        : ProviderVariables.read(System.getenv(), envFile);
+  }
+
+  /** Whether an option asks for a model, as opposed to a key that happens to be set. */
+  public boolean choosesProvider() {
+    return provider != null || baseUrl != null;
   }
 
   public ModelSettings.Builder builder() {

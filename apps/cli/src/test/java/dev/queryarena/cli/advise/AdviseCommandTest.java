@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AdviseCommandTest {
   private static PostgresServer server;
   @TempDir private Path folder;
+  private String keys = "";
 
   @BeforeAll
   static void start() {
@@ -38,7 +39,7 @@ class AdviseCommandTest {
 
   /** The file keeps any real key in the environment out of the test. */
   private Cli advise(Object... arguments) throws IOException {
-    Path variables = write(".env", "DB_CONNECTION=" + server.url().jdbcUrlWithSecret());
+    Path variables = write(".env", keys + "\nDB_CONNECTION=" + server.url().jdbcUrlWithSecret());
     Object[] command = {"advise", "--env-file", variables};
     return Cli.run(ObjectArrays.concat(command, arguments, Object.class));
   }
@@ -110,6 +111,25 @@ class AdviseCommandTest {
       assertThat(provider.requests.get(0).body().toString())
           .contains("CREATE TABLE users", "Seq Scan on users")
           .doesNotContain("user4999");
+    }
+  }
+
+  @Test
+  void aKeyAloneListsTheModelsAndANamedOneThinksAsItLikes() throws IOException {
+    try (MockProvider provider = new MockProvider()) {
+      provider
+          .then(200, "{\"data\":[{\"id\":\"todays-model\"}]}")
+          .then(
+              200, "{\"content\":[{\"type\":\"text\",\"text\":\"{\\\"type\\\":\\\"DONE\\\"}\"}]}");
+      keys = "ANTHROPIC_API_KEY=made-up\nANTHROPIC_BASE_URL=" + provider.url();
+
+      Cli unnamed = advise("--query", DemoDatabase.QUERY);
+      Cli named = advise("--query", DemoDatabase.QUERY, "--model", "mock");
+
+      assertThat(unnamed.err()).contains("No model is asked", "\n  todays-model");
+      assertThat(unnamed.out()).contains("ON public.users (email);");
+      assertThat(List.of(unnamed.status(), named.status())).as(named.out()).containsOnly(0);
+      assertThat(provider.requests.get(1).body().has("thinking")).isFalse();
     }
   }
 

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,6 +98,61 @@ class AgentCommandTest {
     assertThat(Files.readString(answers) + second.err())
         .contains(RIGHT, "mock (2 turns)")
         .doesNotContain(KEY);
+  }
+
+  @Test
+  void aProvidersFailureIsNotStoredAndADraftEarnsNothing() throws IOException {
+    provider.then(200, completion("```sql\nSELECT id FROM", "error"));
+
+    assertThat(ask("--max-retries", 0).status()).isEqualTo(3);
+    assertThat(answers).isEmptyFile();
+
+    provider.then(200, completion("<think>Perhaps\n```sql\n" + RIGHT + "\n```\nor", "length"));
+
+    assertThat(ask("--json").jsonLines().get(1).get("mean_total").asDouble()).isZero();
+  }
+
+  @Test
+  void withNoModelItListsThemAndWritesNothing() {
+    provider.then(200, "{\"data\":[{\"id\":\"todays-model\"}]}");
+
+    Cli run = agent("run", "--env-file", folder.resolve("keys"), "--base-url", provider.url());
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("--model", "\n  todays-model");
+    assertThat(answers).doesNotExist();
+  }
+
+  @Test
+  void replayAndGradeReadAWholeReplyAsTheAgentDoes() throws IOException {
+    provider.then(200, reply(RIGHT));
+    assertThat(ask().status()).isZero();
+    JsonNode played = Json.MAPPER.readTree(answers.toFile());
+    String whole = played.at("/replies/0").asText();
+    Path pack = folder.resolve("pack.yaml");
+    Path run = folder.resolve("run");
+    Files.writeString(
+        answers, Json.line(Map.of("agent", "a", "task_id", "twenties", "rewritten_query", whole)));
+
+    Cli.run("replay", answers, "--tasks", pack, "--engine", "h2", "--out", run);
+    Cli graded =
+        Cli.run(
+            "grade",
+            "--tasks",
+            pack,
+            "--engine",
+            "h2",
+            "--task",
+            "twenties",
+            "--sql",
+            whole,
+            "--json");
+
+    JsonNode replayed = Json.MAPPER.readTree(run.resolve("results.jsonl").toFile());
+    assertThat(played.get("verdict").asText()).isEqualTo("correct");
+    assertThat(List.of(replayed.get("total"), graded.jsonLines().get(0).get("total")))
+        .containsOnly(played.get("total"));
+    assertThat(replayed.get("rewritten_query").asText()).isEqualTo(RIGHT);
   }
 
   @Test
