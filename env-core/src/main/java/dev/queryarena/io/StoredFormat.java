@@ -3,12 +3,22 @@ package dev.queryarena.io;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queryarena.InputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
-/** A kind of JSON file that names itself in {@code format} and {@code format_version}. */
-public record StoredFormat(String name, int version) {
+/**
+ * A kind of JSON file that names itself in {@code format} and {@code format_version}.
+ *
+ * @param upgrade adds what an older version lacks
+ */
+public record StoredFormat(String name, int version, Consumer<ObjectNode> upgrade) {
+  public StoredFormat(String name, int version) {
+    this(name, version, file -> {});
+  }
+
   public <T> T read(Path file, Class<T> type) {
     return parse(UserFiles.read(file), file, type);
   }
@@ -26,6 +36,7 @@ public record StoredFormat(String name, int version) {
             "%s: format version %d is newer than this QueryArena reads (%d); upgrade QueryArena"
                 .formatted(source, found, version));
       }
+      upgrade.accept((ObjectNode) tree);
       return Json.MAPPER
           .reader()
           .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)

@@ -1,8 +1,11 @@
 package dev.queryarena.reports;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.io.Json;
 import dev.queryarena.reports.board.Leaderboards;
 import dev.queryarena.reports.run.Attempt;
 import dev.queryarena.reports.run.JoinAttempt;
@@ -51,6 +54,14 @@ public final class Samples {
     return graded(agent, task, 0, Grade.failed(Verdict.WRONG, "A row is missing."));
   }
 
+  public static RewriteAttempt timedOut(String agent, String task) {
+    return graded(agent, task, 0, Grade.failed(Verdict.TIMEOUT, "Too many rows."));
+  }
+
+  public static RewriteAttempt ungradable(String agent, String task, long seed) {
+    return graded(agent, task, seed, Grade.ungradable(Verdict.UNGRADED, "No evidence."));
+  }
+
   public static JoinAttempt join(String agent, String query, double multiple) {
     return new JoinAttempt(
         agent,
@@ -88,9 +99,18 @@ public final class Samples {
     return RunInfo.starting("test", input, RunInfo.Setup.NONE);
   }
 
+  public static RunInfo info(String input, int graderVersion) {
+    ObjectNode info = Json.MAPPER.valueToTree(info(input));
+    return Json.parse(info.put("grader_version", graderVersion).toString(), RunInfo.class);
+  }
+
   public static Run run(Path folder, Attempt... attempts) throws IOException {
-    try (RunWriter writer =
-        RunWriter.open(folder, info(List.of(attempts).toString()), RunWriter.Existing.ARCHIVE)) {
+    return run(folder, Grader.VERSION, attempts);
+  }
+
+  public static Run run(Path folder, int graderVersion, Attempt... attempts) throws IOException {
+    RunInfo info = info(List.of(attempts).toString(), graderVersion);
+    try (RunWriter writer = RunWriter.open(folder, info, RunWriter.Existing.ARCHIVE)) {
       List.of(attempts).forEach(writer::append);
       return writer.finish(List.of());
     }

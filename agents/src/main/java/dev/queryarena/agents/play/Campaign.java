@@ -63,7 +63,7 @@ public record Campaign(
     Set<Slot> wanted = Set.copyOf(slots);
     for (Episode episode : journal.earlier()) {
       requireSameRun(episode, wanted.contains(episode.slot()), journal);
-      done.put(episode.slot(), episode);
+      done.put(episode.slot(), wanted.contains(episode.slot()) ? upToDate(episode) : episode);
     }
     Queue<Slot> waiting = new ConcurrentLinkedQueue<>();
     slots.stream().filter(slot -> !done.containsKey(slot)).forEach(waiting::add);
@@ -122,7 +122,9 @@ public record Campaign(
         slot.sample(),
         answer.sql(),
         task.difficulty(),
+        Grader.VERSION,
         answer.grade().verdict(),
+        answer.grade().taskUngradable(),
         answer.grade().total(),
         unchanged,
         answer.inputTokens(),
@@ -132,6 +134,16 @@ public record Campaign(
         answer.rules(),
         digest(task),
         new TreeMap<>(settings));
+  }
+
+  /** An answer may have cost tokens, so one that another version has graded is graded again. */
+  private Episode upToDate(Episode episode) {
+    if (episode.graderVersion() == Grader.VERSION) {
+      return episode;
+    }
+    RewriteTask task = tasks.task(episode.taskId(), episode.seed());
+    return episode.regraded(
+        grader.grade(task, episode.rewrittenQuery()), grader.grade(task, task.slowQuery()));
   }
 
   private void requireSameRun(Episode episode, boolean isWanted, Journal journal) {

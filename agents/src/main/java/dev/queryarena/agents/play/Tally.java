@@ -11,9 +11,10 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * How a run went on the tasks of one difficulty, or on {@code all}. In each mean, every instance of
- * a task counts the same, however many samples it has.
+ * a task counts the same, however many samples it has, and one that cannot be graded does not
+ * count.
  *
- * @param failed episodes that were neither correct nor wrong
+ * @param failed episodes that were neither correct nor wrong, on tasks that can be graded
  * @param bestTotal the mean of each instance's best sample
  */
 public record Tally(
@@ -45,8 +46,9 @@ public record Tally(
   }
 
   private static Tally of(String label, List<Episode> episodes) {
+    List<Episode> graded = episodes.stream().filter(e -> !e.taskUngradable()).toList();
     Collection<List<Episode>> instances =
-        episodes.stream().collect(groupingBy(e -> List.of(e.taskId(), e.seed()))).values();
+        graded.stream().collect(groupingBy(e -> List.of(e.taskId(), e.seed()))).values();
     long correct = episodes.stream().filter(e -> e.verdict() == Verdict.CORRECT).count();
     long wrong = episodes.stream().filter(e -> e.verdict() == Verdict.WRONG).count();
     return new Tally(
@@ -55,7 +57,7 @@ public record Tally(
         episodes.size(),
         correct,
         wrong,
-        episodes.size() - correct - wrong,
+        graded.size() - correct - wrong,
         mean(instances, samples -> mean(samples, Episode::total)),
         mean(
             instances, samples -> samples.stream().mapToDouble(Episode::total).max().orElseThrow()),
@@ -65,6 +67,6 @@ public record Tally(
   }
 
   private static <T> double mean(Collection<T> items, ToDoubleFunction<T> value) {
-    return items.stream().mapToDouble(value).average().orElseThrow();
+    return items.stream().mapToDouble(value).average().orElse(0);
   }
 }

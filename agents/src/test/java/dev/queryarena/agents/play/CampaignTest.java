@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.agents.llm.LanguageModel;
 import dev.queryarena.agents.llm.Message;
@@ -15,6 +16,7 @@ import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,6 +137,26 @@ class CampaignTest {
     assertThat(Tally.byDifficulty(episodes))
         .extracting(Tally::difficulty, Tally::wrong, Tally::meanTotal, Tally::bestTotal)
         .containsExactly(tuple("easy", 1L, 0.5, 0.8), tuple("all", 1L, 0.5, 0.8));
+  }
+
+  @Test
+  void answersOfTheFirstGraderAreGradedAgainAndNotAskedForAgain() throws IOException {
+    run(script(0.8), 1, 1, 1);
+    ObjectNode line = (ObjectNode) Json.MAPPER.readTree(Files.readString(file()));
+    line.put("total", 0.99).remove(List.of("grader_version", "task_ungradable"));
+    Files.writeString(file(), line + "\n");
+
+    assertThat(run(script(0.7), 2, 1, 1)).extracting(Episode::total).containsExactly(0.8, 0.7);
+  }
+
+  @Test
+  void aTaskThatCannotBeGradedIsLeftOutOfTheMeans() throws IOException {
+    List<Episode> episodes = run(script(0.8, 0.9), 2, 1, 1);
+    Grade none = Grade.ungradable(Verdict.UNGRADED, "No evidence.");
+
+    assertThat(Tally.byDifficulty(List.of(episodes.get(0), episodes.get(1).regraded(none, none))))
+        .extracting(Tally::meanTotal, Tally::failed)
+        .containsOnly(tuple(0.8, 0L));
   }
 
   @Test

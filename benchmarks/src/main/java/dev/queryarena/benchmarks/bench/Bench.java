@@ -232,6 +232,8 @@ public class Bench implements Callable<Integer> {
         () ->
             "Against the committed baseline:\n"
                 + ComparisonFormat.TABLE.write(comparison).stripTrailing());
-    return comparison.regressed() ? ExitStatus.FINDING : ExitStatus.OK;
+    return comparison.regressed() || comparison.gradersDiffer()
+        ? ExitStatus.FINDING
+        : ExitStatus.OK;
   }
 }

@@ -38,7 +38,8 @@ final class BundledBaseline {
             .map(s -> s.game() == Baseline.Game.JOIN ? s : only(taskIds, s))
             .filter(s -> !s.values().isEmpty())
             .toList();
-    return new Baseline(all.format(), all.formatVersion(), Map.of(), scores, List.of());
+    return new Baseline(
+        all.format(), all.formatVersion(), all.graderVersion(), Map.of(), scores, List.of());
   }
 
   private static Baseline.Scores only(List<String> taskIds, Baseline.Scores scores) {

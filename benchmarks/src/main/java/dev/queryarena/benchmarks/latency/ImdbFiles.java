@@ -43,6 +43,7 @@ final class ImdbFiles extends AbstractIterator<List<@Nullable Object>> {
     return new Tables(
         schema,
         String.format(Locale.ROOT, "IMDb's files, %,d bytes", bytes),
+        false,
         database -> load(folder, schema, database));
   }
 

@@ -72,7 +72,7 @@ public final class JobWorkload {
 
   private Tables tables() {
     return imdb == null
-        ? Tables.of(synthetic(), "synthetic IMDb-shaped data")
+        ? Tables.of(synthetic(), "synthetic IMDb-shaped data", false)
         : ImdbFiles.in(imdb, background(1).schema());
   }
 

@@ -66,7 +66,7 @@ public final class LatencySuite {
             .toList();
     for (Supplier<QuerySet> supplier : sets) {
       QuerySet set = supplier.get();
-      ResultCheck results = new ResultCheck(set.tables().schema(), timeout);
+      ResultCheck results = new ResultCheck(set.tables(), timeout);
       for (Target target : postgresFirst) {
         err.println("Loading " + target.name + " with " + set.tables().description());
         Database database = target.engine.open(set.tables().schema());

@@ -7,7 +7,6 @@ import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Expectation;
 import dev.queryarena.reports.run.Timing;
-import dev.queryarena.schema.Schema;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,12 +16,12 @@ import java.util.Map;
  * variants and the other engines must give, by the grader's own comparison.
  */
 final class ResultCheck {
-  private final Schema schema;
+  private final Tables tables;
   private final Duration timeout;
   private final Map<String, First> firstByName = new HashMap<>();
 
-  ResultCheck(Schema schema, Duration timeout) {
-    this.schema = schema;
+  ResultCheck(Tables tables, Duration timeout) {
+    this.tables = tables;
     this.timeout = timeout;
   }
 
@@ -33,14 +32,14 @@ final class ResultCheck {
     }
     Outcome outcome = database.query(query.query(), timeout);
     if (outcome instanceof QueryFailure failure) {
-      return query.blockedBy(obstacle(failure));
+      return query.blockedBy(obstacle(tables.isPrivate() ? failure.onPrivateRows() : failure));
     }
     ResultTable result = (ResultTable) outcome;
     First first = firstByName.get(query.name());
     if (first == null) {
       Expectation expectation =
           Expectation.of(
-              schema, query.query(), result, variant -> database.query(variant, timeout));
+              tables.schema(), query.query(), result, variant -> database.query(variant, timeout));
       firstByName.put(query.name(), new First(query.label() + " on " + engine, expectation));
       return query;
     }

@@ -10,12 +10,14 @@ import java.util.function.Consumer;
  * Rows that every engine gets alike.
  *
  * @param description changes whenever the rows do, since timings are compared only on equal data
+ * @param isPrivate no value of them may reach a run's records
  */
-record Tables(Schema schema, String description, Consumer<Database> loader) {
-  static Tables of(Snapshot snapshot, String label) {
+record Tables(Schema schema, String description, boolean isPrivate, Consumer<Database> loader) {
+  static Tables of(Snapshot snapshot, String label, boolean isPrivate) {
     int digest = snapshot.schema().tables().stream().map(snapshot::rows).toList().hashCode();
     String description =
         String.format(Locale.ROOT, "%s: %,d rows, digest %08x", label, snapshot.rowCount(), digest);
-    return new Tables(snapshot.schema(), description, database -> database.load(snapshot));
+    return new Tables(
+        snapshot.schema(), description, isPrivate, database -> database.load(snapshot));
   }
 }

@@ -41,7 +41,7 @@ public final class TaskWorkload {
 
   private static QuerySet set(Snapshot data, List<RewriteTask> tasks) {
     return new QuerySet(
-        Tables.of(data, "the tasks' data"),
+        Tables.of(data, "the tasks' data", tasks.get(0).hasPrivateRows()),
         (engine, database) -> {
           List<TimedQuery> queries = new ArrayList<>();
           for (RewriteTask task : tasks) {

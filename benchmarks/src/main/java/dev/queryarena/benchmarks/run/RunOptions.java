@@ -90,7 +90,15 @@ public final class RunOptions {
     }
     Path page = run.file(RunFile.PAGE).toAbsolutePath().normalize();
     output.result(
-        Map.of("page", page.toString(), "ungraded", boards.ungradedCount()),
+        Map.of(
+            "page",
+            page.toString(),
+            "ungraded",
+            boards.ungradedCount(),
+            "ungradable",
+            boards.ungradable().size(),
+            "grader_version",
+            run.info().graderVersion()),
         () -> TextSummary.of(boards) + "\nPage: " + page);
   }
 }

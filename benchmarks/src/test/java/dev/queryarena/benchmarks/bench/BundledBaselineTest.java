@@ -3,6 +3,7 @@ package dev.queryarena.benchmarks.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queryarena.agents.rules.RuleAgent;
+import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.reports.regression.Baseline;
 import java.io.IOException;
 import java.util.Collection;
@@ -18,6 +19,7 @@ class BundledBaselineTest {
       Baseline baseline =
           BundledBaseline.of(tasks, BundledAgents.DESCRIPTIONS.keySet(), List.of(engine));
 
+      assertThat(baseline.graderVersion()).isEqualTo(Grader.VERSION);
       assertThat(totals(baseline, "reference")).hasSameSizeAs(tasks).allMatch(t -> t >= 0.9);
       assertThat(totals(baseline, "sample-flawed")).hasSameSizeAs(tasks).allMatch(t -> t <= 0.25);
       for (String agent : List.of("unchanged", "sample-sound", RuleAgent.NAME)) {

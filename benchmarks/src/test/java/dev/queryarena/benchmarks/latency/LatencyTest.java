@@ -63,7 +63,7 @@ class LatencyTest {
   void everyQueryGetsATimeOrAReasonOnEveryEngine() throws IOException {
     List<List<Object>> rows =
         LongStream.range(0, 2000).mapToObj(id -> List.<Object>of(id, "note " + id)).toList();
-    Tables tables = Tables.of(new Snapshot(NOTES, Map.of("notes", rows)), "notes");
+    Tables tables = Tables.of(new Snapshot(NOTES, Map.of("notes", rows)), "notes", false);
     List<TimedQuery> queries =
         List.of(
             query("count", "", "SELECT COUNT(*) FROM notes"),
@@ -96,6 +96,22 @@ class LatencyTest {
             "postgres broken: failed 0");
     assertThat(RunFile.JMH.in(folder)).content().contains("LatencyBenchmark.query");
     assertThat(RunFile.JMH_LOG.in(folder)).content().doesNotContain("jdbc:");
+  }
+
+  @Test
+  void aFailureOnPrivateRowsDoesNotQuoteThem() {
+    Snapshot rows = new Snapshot(NOTES, Map.of("notes", List.of(List.<Object>of(1L, "secret"))));
+    TimedQuery cast = query("cast", "", "SELECT CAST(body AS INT) FROM notes");
+
+    try (Database database = engine("h2").open(NOTES)) {
+      database.load(rows);
+      for (boolean isPrivate : List.of(true, false)) {
+        ResultCheck check = new ResultCheck(Tables.of(rows, "notes", isPrivate), PATIENCE);
+
+        assertThat(check.check(cast, "h2", database).obstacle().message().contains("secret"))
+            .isEqualTo(!isPrivate);
+      }
+    }
   }
 
   @Test

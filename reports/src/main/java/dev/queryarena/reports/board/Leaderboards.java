@@ -21,6 +21,7 @@ public record Leaderboards(
     List<JoinStanding> joins,
     List<TimingEstimate> timings,
     List<SuiteSummary> suites,
+    List<UngradableTask> ungradable,
     List<UngradedRow> ungraded,
     long ungradedCount) {
 
@@ -53,6 +54,7 @@ public record Leaderboards(
           joins.standings(),
           timings.stream().map(TimingEstimate::of).toList(),
           SuiteSummary.of(timings),
+          rewritesByEngine.values().stream().flatMap(board -> board.ungradable().stream()).toList(),
           List.copyOf(ungraded),
           ungradedCount);
     }

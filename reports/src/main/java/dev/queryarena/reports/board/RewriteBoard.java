@@ -20,14 +20,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tallies the rewrites graded on one engine. Attempts are averaged within an instance, instances
  * within a family, and families within the board, so repeating an easy task buys nothing. An
- * instance that an agent left out counts as a failure.
+ * instance that an agent left out counts as a failure, and one that cannot be graded counts for
+ * nobody.
  */
 final class RewriteBoard {
   private static final double ROUNDING = 1e-9;
 
+  /** The grader stops an answer once it has done ten times the original's work. */
+  private static final double WORK_RATIO_OF_TIMEOUT = 0.1;
+
   private final String engine;
   private final Map<String, Family> families = new TreeMap<>();
   private final Map<String, Map<Difficulty, Map<Verdict, Long>>> verdictsByAgent = new TreeMap<>();
+  private final List<UngradableTask> ungradable = new ArrayList<>();
 
   RewriteBoard(String engine) {
     this.engine = engine;
@@ -36,7 +41,12 @@ final class RewriteBoard {
   void add(RewriteAttempt attempt) {
     Family family =
         families.computeIfAbsent(attempt.taskId(), id -> new Family(attempt.difficulty()));
-    family.add(attempt);
+    if (!attempt.grade().taskUngradable()) {
+      family.add(attempt);
+    } else if (family.leaveOut(attempt.seed())) {
+      ungradable.add(
+          new UngradableTask(engine, attempt.taskId(), attempt.seed(), attempt.grade().message()));
+    }
     verdictsByAgent
         .computeIfAbsent(attempt.agent(), agent -> new EnumMap<>(Difficulty.class))
         .computeIfAbsent(family.difficulty, difficulty -> new EnumMap<>(Verdict.class))
@@ -50,6 +60,10 @@ final class RewriteBoard {
       standings.addAll(standings(difficulty.toString(), Set.of(difficulty)));
     }
     return standings;
+  }
+
+  List<UngradableTask> ungradable() {
+    return ungradable;
   }
 
   List<TaskScore> taskScores() {
@@ -66,7 +80,9 @@ final class RewriteBoard {
 
   private List<RewriteStanding> standings(String label, Set<Difficulty> difficulties) {
     List<Family> slice =
-        families.values().stream().filter(f -> difficulties.contains(f.difficulty)).toList();
+        families.values().stream()
+            .filter(f -> difficulties.contains(f.difficulty) && !f.seeds.isEmpty())
+            .toList();
     if (slice.isEmpty()) {
       return List.of();
     }
@@ -89,7 +105,8 @@ final class RewriteBoard {
               entrants.get(i).meanTotal(),
               bootstrap == null ? null : bootstrap.interval(),
               mean(slice, agent, tally -> tally.correct),
-              Math.exp(mean(slice, agent, tally -> tally.logSpeedup)),
+              Math.exp(mean(slice, agent, tally -> tally.logRatio)),
+              Math.exp(mean(slice, agent, tally -> tally.logRatioKeepBetter)),
               mean(slice, agent, tally -> tally.slower),
               slice.size(),
               slice.stream().mapToLong(family -> family.instances(agent).size()).sum(),
@@ -134,6 +151,7 @@ final class RewriteBoard {
   private static final class Family {
     final Difficulty difficulty;
     final Set<Long> seeds = new HashSet<>(2);
+    final Set<Long> leftOut = new HashSet<>(2);
     final Map<String, Map<Long, Tally>> byAgent = new HashMap<>(2);
 
     Family(Difficulty difficulty) {
@@ -141,11 +159,23 @@ final class RewriteBoard {
     }
 
     void add(RewriteAttempt attempt) {
+      if (leftOut.contains(attempt.seed())) {
+        return;
+      }
       seeds.add(attempt.seed());
       byAgent
           .computeIfAbsent(attempt.agent(), agent -> new TreeMap<>())
           .computeIfAbsent(attempt.seed(), seed -> new Tally())
           .add(attempt);
+    }
+
+    /** Returns whether the instance still counted. */
+    boolean leaveOut(long seed) {
+      if (seeds.remove(seed)) {
+        byAgent.values().forEach(instances -> instances.remove(seed));
+        byAgent.values().removeIf(Map::isEmpty);
+      }
+      return leftOut.add(seed);
     }
 
     Map<Long, Tally> instances(String agent) {
@@ -167,15 +197,19 @@ final class RewriteBoard {
     int correct;
     int slower;
     double total;
-    double logSpeedup;
+    double logRatio;
+    double logRatioKeepBetter;
 
     void add(RewriteAttempt attempt) {
-      double speedup = attempt.speedup().orElse(1);
+      Verdict verdict = attempt.grade().verdict();
+      double ratio =
+          attempt.workRatio().orElse(verdict == Verdict.TIMEOUT ? WORK_RATIO_OF_TIMEOUT : 1);
       attempts++;
-      correct += attempt.grade().verdict() == Verdict.CORRECT ? 1 : 0;
-      slower += speedup < 1 ? 1 : 0;
+      correct += verdict == Verdict.CORRECT ? 1 : 0;
+      slower += verdict == Verdict.CORRECT && ratio < 1 ? 1 : 0;
       total += attempt.grade().total();
-      logSpeedup += Math.log(Math.max(speedup, 1));
+      logRatio += Math.log(ratio);
+      logRatioKeepBetter += Math.log(Math.max(ratio, 1));
     }
   }
 }

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param difficulty a difficulty, or {@link Leaderboards#ALL}
  * @param interval of the mean total; null with fewer than three families
- * @param speedup geometric mean, in counted work. An answer that is not both correct and faster
- *     counts as 1, since one would keep the original.
+ * @param workRatio the geometric mean of the original's counted work over the answer's. An answer
+ *     that does more work is below 1, and one that was stopped counts as a tenth. Any other that is
+ *     not correct, or is missing, counts as 1.
+ * @param workRatioKeepBetter the same if one keeps the better of answer and original each time
  * @param shareSlower the share that is correct, but does more work than the original
- * @param answered of the {@code instances} that anyone in the run answered
+ * @param answered of the {@code instances} that anyone in the run answered and that can be graded
  */
 public record RewriteStanding(
     String engine,
@@ -22,7 +24,8 @@ public record RewriteStanding(
     double meanTotal,
     @Nullable Interval interval,
     double shareCorrect,
-    double speedup,
+    double workRatio,
+    double workRatioKeepBetter,
     double shareSlower,
     int families,
     long answered,

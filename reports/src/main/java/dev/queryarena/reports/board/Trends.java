@@ -29,10 +29,12 @@ public final class Trends {
   /** Figures share a chart only if they can be compared; {@code basis} tells which can. */
   public record Chart(String title, String measure, boolean logarithmic, String basis) {}
 
-  public static List<Headline> headlines(Leaderboards boards) {
+  public static List<Headline> headlines(Leaderboards boards, int graderVersion) {
     List<Headline> headlines = new ArrayList<>();
     for (RewriteStanding row : boards.overallRewrites()) {
-      String title = "Rewrites on %s, %d families".formatted(row.engine(), row.families());
+      String title =
+          "Rewrites on %s, %d families, grader version %d"
+              .formatted(row.engine(), row.families(), graderVersion);
       headlines.add(
           new Headline(new Chart(title, "mean total", false, ""), row.agent(), row.meanTotal()));
     }

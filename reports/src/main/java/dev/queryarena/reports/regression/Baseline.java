@@ -1,6 +1,9 @@
 package dev.queryarena.reports.regression;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.queryarena.io.StoredFormat;
+import dev.queryarena.reports.run.GraderVersions;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RewriteAttempt;
 import dev.queryarena.reports.run.Run;
@@ -20,15 +23,17 @@ import java.util.TreeMap;
 /**
  * What {@link Comparison} needs of a run, small enough to commit.
  *
+ * @param graderVersion that of the rewrites' scores
  * @param settings the run's, with each engine's version
  */
 public record Baseline(
     String format,
     int formatVersion,
+    int graderVersion,
     Map<String, String> settings,
     List<Scores> scores,
     List<Timing> timings) {
-  private static final StoredFormat FORMAT = new StoredFormat("queryarena-baseline", 1);
+  private static final StoredFormat FORMAT = GraderVersions.format("queryarena-baseline");
 
   /** Short enough to read in a diff, and well below any change that means something. */
   private static final MathContext DIGITS = new MathContext(10);
@@ -51,11 +56,15 @@ public record Baseline(
 
   public static Baseline of(Run run) {
     Map<Entrant, Map<String, DoubleSummaryStatistics>> sums = new TreeMap<>(Entrant.ORDER);
+    SetMultimap<String, String> ungradableByEngine = HashMultimap.create();
     run.forEachAttempt(
         attempt -> {
           if (attempt instanceof RewriteAttempt a) {
             String item = a.seed() == 0 ? a.taskId() : a.taskId() + " seed " + a.seed();
             add(sums, new Entrant(Game.REWRITE, a.engine(), a.agent()), item, a.grade().total());
+            if (a.grade().taskUngradable()) {
+              ungradableByEngine.put(a.engine(), item);
+            }
           } else if (attempt instanceof JoinAttempt a) {
             add(
                 sums,
@@ -64,11 +73,20 @@ public record Baseline(
                 a.multiple());
           }
         });
+    sums.forEach(
+        (entrant, items) -> items.keySet().removeAll(ungradableByEngine.get(entrant.arena())));
+    sums.values().removeIf(Map::isEmpty);
     List<Scores> scores =
         sums.entrySet().stream().map(e -> means(e.getKey(), e.getValue())).toList();
     Map<String, String> settings = new TreeMap<>(run.info().setup().settings());
     run.info().setup().engines().forEach((name, engine) -> settings.put(name, engine.version()));
-    return new Baseline(FORMAT.name(), FORMAT.version(), settings, scores, run.timings());
+    return new Baseline(
+        FORMAT.name(),
+        FORMAT.version(),
+        run.info().graderVersion(),
+        settings,
+        scores,
+        run.timings());
   }
 
   /** Reads a run's folder or a saved baseline. */
@@ -81,7 +99,7 @@ public record Baseline(
   }
 
   public Baseline withoutTimings() {
-    return new Baseline(format, formatVersion, settings, scores, List.of());
+    return new Baseline(format, formatVersion, graderVersion, settings, scores, List.of());
   }
 
   /** Replaces an earlier baseline, but no other file. */

@@ -2,13 +2,16 @@ package dev.queryarena.reports.regression;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.queryarena.reports.regression.Baseline.Scores;
 import dev.queryarena.reports.regression.Check.Measure;
 import dev.queryarena.reports.regression.Check.Outcome;
+import dev.queryarena.reports.run.GraderVersions;
 import dev.queryarena.reports.run.Timing;
 import dev.queryarena.reports.view.Figures;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -16,8 +19,10 @@ import java.util.stream.Stream;
  *
  * @param checks regressions first
  * @param cautions settings that differ, and so may explain a change
+ * @param gradersDiffer both have rewrites' scores, which were not compared since the versions of
+ *     their graders differ
  */
-public record Comparison(List<Check> checks, List<String> cautions) {
+public record Comparison(List<Check> checks, List<String> cautions, boolean gradersDiffer) {
   /** The least slowdown that counts. Forks cannot show how a machine drifts between two runs. */
   public static final double DEFAULT_MIN_RATIO = 1.2;
 
@@ -26,10 +31,11 @@ public record Comparison(List<Check> checks, List<String> cautions) {
   }
 
   public static Comparison of(Baseline baseline, Baseline run, double minRatio) {
-    List<Check> checks = new ArrayList<>(ScoreChecks.of(baseline.scores(), run.scores()));
+    Comparison scores = ofScores(baseline, run.graderVersion(), run.scores());
+    List<Check> checks = new ArrayList<>(scores.checks());
     checks.addAll(TimingChecks.of(baseline.timings(), run.timings(), minRatio));
 
-    List<String> cautions = new ArrayList<>();
+    List<String> cautions = new ArrayList<>(scores.cautions());
     baseline
         .settings()
         .forEach(
@@ -40,20 +46,42 @@ public record Comparison(List<Check> checks, List<String> cautions) {
                     "%s was %s in the baseline, and is %s in the run.".formatted(name, old, now));
               }
             });
-    return new Comparison(checks, cautions);
+    return new Comparison(checks, cautions, scores.gradersDiffer());
   }
 
   /** Compares only the arenas that the baseline has, which may be few of those in the run. */
   public static Comparison ofShared(Baseline baseline, Baseline run) {
-    List<String> arenas = baseline.scores().stream().map(Baseline.Scores::arena).toList();
-    List<Baseline.Scores> shared =
-        run.scores().stream().filter(s -> arenas.contains(s.arena())).toList();
+    List<String> arenas = baseline.scores().stream().map(Scores::arena).toList();
+    List<Scores> shared = run.scores().stream().filter(s -> arenas.contains(s.arena())).toList();
 
-    return new Comparison(ScoreChecks.of(baseline.scores(), shared), List.of());
+    return ofScores(baseline, run.graderVersion(), shared);
+  }
+
+  private static Comparison ofScores(Baseline baseline, int graderVersion, List<Scores> run) {
+    Predicate<Scores> isRewrite = scores -> scores.game() == Baseline.Game.REWRITE;
+    List<Scores> oldRewrites = baseline.scores().stream().filter(isRewrite).toList();
+    if (baseline.graderVersion() == graderVersion
+        || oldRewrites.isEmpty()
+        || run.stream().noneMatch(isRewrite)) {
+      return new Comparison(ScoreChecks.of(baseline.scores(), run), List.of(), false);
+    }
+    List<Check> checks =
+        new ArrayList<>(
+            ScoreChecks.of(
+                baseline.scores().stream().filter(isRewrite.negate()).toList(),
+                run.stream().filter(isRewrite.negate()).toList()));
+    String versions =
+        "grader version %d in the baseline, %d in the run"
+            .formatted(baseline.graderVersion(), graderVersion);
+    oldRewrites.forEach(scores -> checks.add(ScoreChecks.notComparable(scores, versions)));
+    String caution =
+        "The rewrites' scores were not compared (%s). To compare them, %s."
+            .formatted(versions, GraderVersions.REMEDY);
+    return new Comparison(checks, List.of(caution), true);
   }
 
   public static Comparison ofTimings(List<Timing> baseline, List<Timing> run, double minRatio) {
-    return new Comparison(TimingChecks.of(baseline, run, minRatio), List.of());
+    return new Comparison(TimingChecks.of(baseline, run, minRatio), List.of(), false);
   }
 
   public long count(Outcome outcome) {

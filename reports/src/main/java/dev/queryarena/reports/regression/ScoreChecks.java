@@ -32,13 +32,15 @@ final class ScoreChecks {
       } else if (arenasPlayed.contains(before.arena())) {
         checks.add(summary(Outcome.REGRESSION, before, size, "missing from the run"));
       } else {
-        checks.add(
-            summary(
-                Outcome.NOT_COMPARABLE, before, size, "the run has nothing on " + before.arena()));
+        checks.add(notComparable(before, "the run has nothing on " + before.arena()));
       }
     }
     unmatched.values().forEach(s -> checks.add(summary(Outcome.NEW, s, s.values().size(), "")));
     return checks;
+  }
+
+  static Check notComparable(Scores scores, String reason) {
+    return summary(Outcome.NOT_COMPARABLE, scores, scores.values().size(), reason);
   }
 
   private static List<Check> compare(Scores before, Scores after) {

@@ -29,7 +29,7 @@ public record RewriteAttempt(
   }
 
   /** The slow query's work over this one's, if this one is correct. */
-  public OptionalDouble speedup() {
+  public OptionalDouble workRatio() {
     Grade.Work work = grade.work();
     if (grade.verdict() != Verdict.CORRECT || work == null) {
       return OptionalDouble.empty();

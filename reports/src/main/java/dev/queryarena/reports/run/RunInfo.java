@@ -1,6 +1,7 @@
 package dev.queryarena.reports.run;
 
 import dev.queryarena.engine.EngineInfo;
+import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.io.StoredFormat;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run's {@code run.json}: what was asked, and where it ran.
  *
+ * @param graderVersion that of the rewrites' grades
  * @param input a digest of all that decides the results; a run resumes only under the same one
  * @param finishedAt null until the run is complete
  * @param notes what a reader must know to interpret the run, a sentence or two each
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record RunInfo(
     String format,
     int formatVersion,
+    int graderVersion,
     String command,
     String input,
     Instant startedAt,
@@ -29,7 +32,7 @@ public record RunInfo(
     Setup setup,
     List<String> notes) {
 
-  static final StoredFormat FORMAT = new StoredFormat("queryarena-run", 1);
+  static final StoredFormat FORMAT = GraderVersions.format("queryarena-run");
 
   /**
    * What the command chose.
@@ -50,6 +53,7 @@ public record RunInfo(
     return new RunInfo(
         FORMAT.name(),
         FORMAT.version(),
+        Grader.VERSION,
         command,
         input,
         now(),
@@ -66,10 +70,11 @@ public record RunInfo(
   }
 
   /** A run put together from others, which keeps this one's time and place. */
-  RunInfo derived(String newInput, Setup newSetup) {
+  RunInfo derived(int newGraderVersion, String newInput, Setup newSetup) {
     return new RunInfo(
         format,
-        formatVersion,
+        FORMAT.version(),
+        newGraderVersion,
         "report",
         newInput,
         startedAt,
@@ -86,6 +91,7 @@ public record RunInfo(
     return new RunInfo(
         format,
         formatVersion,
+        graderVersion,
         command,
         input,
         startedAt,

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -48,11 +49,42 @@ public final class RunMerger {
         taken
             .get(taken.size() - 1)
             .info()
-            .derived(Hashing.sha256().hashString(sources, UTF_8).toString(), setup(taken));
+            .derived(
+                graderVersion(oldestFirst),
+                Hashing.sha256().hashString(sources, UTF_8).toString(),
+                setup(taken));
     try (RunWriter writer = RunWriter.open(folder, info, existing)) {
       copyRecords(taken, writer);
       return writer.finish(notes(taken, runs.size()));
     }
+  }
+
+  /** That of the runs which hold rewrites. Joins and timings do not depend on it. */
+  private static int graderVersion(List<Run> runs) {
+    int first = runs.get(0).info().graderVersion();
+    if (runs.stream().allMatch(run -> run.info().graderVersion() == first)) {
+      return first;
+    }
+    SortedMap<Integer, Path> graded = new TreeMap<>();
+    for (Run run : runs) {
+      run.forEachAttempt(
+          attempt -> {
+            if (attempt instanceof RewriteAttempt) {
+              graded.putIfAbsent(run.info().graderVersion(), run.folder());
+            }
+          });
+    }
+    if (graded.size() > 1) {
+      throw new InputException(
+          "%s has scores of grader version %d and %s of version %d, which cannot share a leaderboard; %s"
+              .formatted(
+                  graded.get(graded.firstKey()),
+                  graded.firstKey(),
+                  graded.get(graded.lastKey()),
+                  graded.lastKey(),
+                  GraderVersions.REMEDY));
+    }
+    return graded.isEmpty() ? first : graded.firstKey();
   }
 
   private static void copyRecords(List<Run> runs, RunWriter writer) throws IOException {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Writes a run so that it can be killed at any moment. Attempts are appended in an order that the
@@ -46,7 +47,7 @@ public final class RunWriter implements AutoCloseable {
     dropTornLine();
   }
 
-  /** Starts a run, or resumes an unfinished one of the same input and commit. */
+  /** Starts a run, or resumes an unfinished one of the same input, grader and commit. */
   public static RunWriter open(Path folder, RunInfo wanted, Existing existing) throws IOException {
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new InputException(folder + ": not a folder");
@@ -141,16 +142,14 @@ public final class RunWriter implements AutoCloseable {
   private static Run claim(Path folder, RunInfo wanted, Existing existing) throws IOException {
     if (Files.exists(RunFile.INFO.in(folder))) {
       Run old = Run.read(folder);
-      boolean sameInput = old.info().input().equals(wanted.input());
-      boolean sameCode = Objects.equals(old.info().commit(), wanted.commit());
-      if (sameInput && sameCode && (!old.info().complete() || existing == Existing.KEEP)) {
+      Optional<String> other = otherness(old.info(), wanted);
+      if (other.isEmpty() && (!old.info().complete() || existing == Existing.KEEP)) {
         return old;
       }
       if (existing == Existing.ARCHIVE && old.info().command().equals(wanted.command())) {
         archive(old);
       } else if (existing != Existing.REPLACE) {
-        throw occupied(
-            folder, sameInput ? "a run made by another commit" : "a run of other input or options");
+        throw occupied(folder, other.orElse("a run of another command"));
       }
     }
     for (RunFile file : RunFile.values()) {
@@ -162,6 +161,21 @@ public final class RunWriter implements AutoCloseable {
     }
     StoredFormat.write(RunFile.INFO.in(folder), wanted);
     return new Run(folder, wanted);
+  }
+
+  /** What kind of run the old one is, if its records cannot stand for the wanted one's. */
+  private static Optional<String> otherness(RunInfo old, RunInfo wanted) {
+    if (old.graderVersion() != wanted.graderVersion()) {
+      return Optional.of(
+          "a run of grader version %d, and this is version %d"
+              .formatted(old.graderVersion(), wanted.graderVersion()));
+    }
+    if (!old.input().equals(wanted.input())) {
+      return Optional.of("a run of other input or options");
+    }
+    return Objects.equals(old.commit(), wanted.commit())
+        ? Optional.empty()
+        : Optional.of("a run made by another commit");
   }
 
   private static InputException occupied(Path folder, String what) {

@@ -19,7 +19,7 @@ final class CsvViews {
 
   static void write(Run run, Leaderboards boards) throws IOException {
     leaderboard().write(run.file(RunFile.LEADERBOARD), boards.rewrites()::forEach);
-    if (!boards.rewrites().isEmpty()) {
+    if (!boards.rewrites().isEmpty() || !boards.ungradable().isEmpty()) {
       tasks().write(run.file(RunFile.TASK_TABLE), boards.tasks()::forEach);
       attempts().write(run.file(RunFile.ATTEMPT_TABLE), each(run, RewriteAttempt.class));
     }
@@ -54,7 +54,8 @@ final class CsvViews {
             .column("interval_low", row -> row.interval() == null ? null : row.interval().low())
             .column("interval_high", row -> row.interval() == null ? null : row.interval().high())
             .column("share_correct", RewriteStanding::shareCorrect)
-            .column("speedup", RewriteStanding::speedup)
+            .column("work_ratio", RewriteStanding::workRatio)
+            .column("work_ratio_keep_better", RewriteStanding::workRatioKeepBetter)
             .column("share_slower", RewriteStanding::shareSlower)
             .column("families", RewriteStanding::families)
             .column("answered", RewriteStanding::answered)
@@ -86,7 +87,8 @@ final class CsvViews {
         .column("correctness", row -> row.grade().correctness())
         .column("efficiency", row -> row.grade().efficiency())
         .column("style", row -> row.grade().style())
-        .column("speedup", row -> row.speedup().isPresent() ? row.speedup().getAsDouble() : null)
+        .column(
+            "work_ratio", row -> row.workRatio().isPresent() ? row.workRatio().getAsDouble() : null)
         .column("message", row -> row.grade().message());
   }
 

@@ -37,6 +37,7 @@ final class Page {
   private static final List<String> SCRIPTS =
       List.of("widgets", "charts", "rewrites", "joins", "timings", "details", "attempts", "main");
   private static final int MAX_TASK_SCORES = 20_000;
+  private static final int MAX_UNGRADABLE = 200;
   private static final DateTimeFormatter DATE =
       DateTimeFormatter.ofPattern("d MMMM yyyy, HH:mm 'UTC'", Locale.ENGLISH)
           .withZone(ZoneOffset.UTC);
@@ -65,12 +66,16 @@ final class Page {
         "inputDigest", run.info().input().substring(0, Math.min(12, run.info().input().length())));
     model.put("facts", facts(run.info()));
     model.put("boards", boards);
-    model.put("hasRewrites", rewrites.total() > 0);
+    model.put("hasRewrites", !boards.rewrites().isEmpty());
     model.put("hasJoins", joins.total() > 0);
     model.put("hasAttempts", rewrites.total() + joins.total() > 0);
     model.put("hasTimings", !boards.timings().isEmpty());
     model.put("hasCurves", !curves.isEmpty());
-    model.put("hasUngraded", boards.ungradedCount() > 0);
+    model.put("hasUngradedRows", boards.ungradedCount() > 0);
+    model.put("hasUngradableTasks", !boards.ungradable().isEmpty());
+    model.put("hasUngraded", boards.ungradedCount() > 0 || !boards.ungradable().isEmpty());
+    model.put("ungradableCount", Figures.count(boards.ungradable().size(), "instance"));
+    model.put("ungradable", boards.ungradable().stream().limit(MAX_UNGRADABLE).toList());
     model.put("summary", TextSummary.of(boards));
     model.put("data", PageAttempts.pack(data(run.info(), boards, curves)));
     model.put(

@@ -51,7 +51,7 @@ final class PageAttempts {
             attempt.difficulty(),
             attempt.grade().verdict(),
             attempt.grade().total(),
-            attempt.speedup().isPresent() ? attempt.speedup().getAsDouble() : null));
+            attempt.workRatio().isPresent() ? attempt.workRatio().getAsDouble() : null));
   }
 
   void add(JoinAttempt attempt) {
@@ -117,7 +117,7 @@ final class PageAttempts {
       Difficulty difficulty,
       Verdict verdict,
       double total,
-      @Nullable Double speedup) {}
+      @Nullable Double workRatio) {}
 
   private record JoinRow(
       String agent,

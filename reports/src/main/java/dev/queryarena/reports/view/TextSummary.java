@@ -16,6 +16,7 @@ import dev.queryarena.reports.board.Rank;
 import dev.queryarena.reports.board.RewriteStanding;
 import dev.queryarena.reports.board.SuiteSummary;
 import dev.queryarena.reports.board.TimingEstimate;
+import dev.queryarena.reports.board.UngradableTask;
 import dev.queryarena.reports.run.Timing;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextSummary {
   private static final int REWRITE_ROWS = 20;
   private static final int JOIN_ROWS = 6;
+  private static final int UNGRADABLE_ROWS = 5;
 
   private TextSummary() {}
 
@@ -35,6 +37,8 @@ public final class TextSummary {
     List<String> parts = new ArrayList<>();
     groups(boards.overallRewrites(), RewriteStanding::engine)
         .forEach(rows -> parts.add(rewrites(rows)));
+    groups(boards.ungradable(), UngradableTask::engine)
+        .forEach(rows -> parts.add(ungradable(rows)));
     List<List<JoinStanding>> joinBoards =
         List.copyOf(groups(boards.overallJoins(), JoinStanding::slice));
     groups(joinBoards, rows -> rows.get(0).slice().dataset())
@@ -55,7 +59,14 @@ public final class TextSummary {
   private static String rewrites(List<RewriteStanding> rows) {
     Columns table =
         new Columns(
-            "rank", "agent", "mean total", "95% interval", "correct", "speedup", "answered");
+            "rank",
+            "agent",
+            "mean total",
+            "95% interval",
+            "correct",
+            "work ratio",
+            "keep better",
+            "answered");
     for (RewriteStanding row : rows.subList(0, Math.min(rows.size(), REWRITE_ROWS))) {
       Interval interval = row.interval();
       table.add(
@@ -64,7 +75,8 @@ public final class TextSummary {
           score(row.meanTotal()),
           interval == null ? "-" : score(interval.low()) + " to " + score(interval.high()),
           percent(row.shareCorrect()),
-          rounded(row.speedup()) + "x",
+          rounded(row.workRatio()) + "x",
+          rounded(row.workRatioKeepBetter()) + "x",
           row.answered() + "/" + row.instances());
     }
     RewriteStanding first = rows.get(0);
@@ -79,7 +91,19 @@ public final class TextSummary {
         + more(rows.size() - REWRITE_ROWS)
         + (unsupported == 0
             ? ""
-            : "  " + count(unsupported, "attempt") + " scored 0 as unsupported on this engine\n");
+            : "  " + count(unsupported, "attempt") + " unsupported on this engine\n");
+  }
+
+  private static String ungradable(List<UngradableTask> rows) {
+    StringBuilder text =
+        new StringBuilder(
+            "Counted for no agent, as %s cannot grade them: %s\n"
+                .formatted(rows.get(0).engine(), count(rows.size(), "instance")));
+    for (UngradableTask row : rows.subList(0, Math.min(rows.size(), UNGRADABLE_ROWS))) {
+      String line = "  %s, seed %d: %s".formatted(row.taskId(), row.seed(), row.message());
+      text.append(Columns.printable(line)).append('\n');
+    }
+    return text + more(rows.size() - UNGRADABLE_ROWS);
   }
 
   private static String joins(List<JoinStanding> rows) {

@@ -28,7 +28,7 @@ public final class Views {
           page.add(attempt);
         });
     Leaderboards boards = tally.finish(run.timings());
-    run.write(RunFile.HEADLINES, Trends.headlines(boards));
+    run.write(RunFile.HEADLINES, Trends.headlines(boards, run.info().graderVersion()));
     List<Run> history = new ArrayList<>(earlier);
     history.add(run);
     List<Curve> curves = new ArrayList<>(run.curves());

@@ -15,7 +15,7 @@ const GAMES = {
       {title: 'Engine', value: row => row.engine, style: 'optional'},
       {title: 'Verdict', value: row => row.verdict, text: verdictLabel},
       {title: 'Total', value: row => row.total, style: 'number', text: score},
-      {title: 'Speedup', value: row => row.speedup, style: 'number optional', text: times},
+      {title: 'Work ratio', value: row => row.work_ratio, style: 'number optional', text: times},
     ],
   },
   join: {

@@ -1,6 +1,6 @@
 // The rewrite leaderboard.
 
-const VERDICTS = ['correct', 'wrong', 'invalid', 'refused', 'timeout', 'unsupported'];
+const VERDICTS = ['correct', 'wrong', 'invalid', 'refused', 'timeout', 'unsupported', 'ungraded'];
 const MAX_AGENT_COLUMNS = 20;
 
 function intervalBar(row) {
@@ -30,7 +30,8 @@ function rewriteTable(rows, descriptions) {
       text: (total, {interval}) => [score(total), interval && el('small', {}, `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`)]},
     {title: '95% interval', value: row => row.mean_total, style: 'optional', text: (_, row) => intervalBar(row)},
     {title: 'Correct', value: row => row.share_correct, style: 'number', text: percent, open: openCorrect},
-    {title: 'Speedup', value: row => row.speedup, style: 'number', text: times, open: openCorrect},
+    {title: 'Work ratio', value: row => row.work_ratio, style: 'number', text: times, open},
+    {title: 'Keep the better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect},
     {title: 'Slower', value: row => row.share_slower, style: 'number optional', text: percent, open: openCorrect},
     {title: 'Answered', value: row => row.answered, style: 'number optional', open,
       text: (answered, row) => `${count(answered)} of ${count(row.instances)}`},

@@ -3,7 +3,9 @@ package dev.queryarena.reports.board;
 import static dev.queryarena.reports.Samples.boards;
 import static dev.queryarena.reports.Samples.correct;
 import static dev.queryarena.reports.Samples.join;
+import static dev.queryarena.reports.Samples.timedOut;
 import static dev.queryarena.reports.Samples.timing;
+import static dev.queryarena.reports.Samples.ungradable;
 import static dev.queryarena.reports.Samples.wrong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -49,7 +51,7 @@ class LeaderboardsTest {
 
     List<RewriteStanding> rows = boards(attempts).overallRewrites();
 
-    assertThat(rows).allSatisfy(row -> assertThat(row.speedup()).isCloseTo(2, EXACTLY));
+    assertThat(rows).allSatisfy(row -> assertThat(row.workRatioKeepBetter()).isCloseTo(2, EXACTLY));
     assertThat(rows)
         .extracting(
             RewriteStanding::agent,
@@ -60,6 +62,49 @@ class LeaderboardsTest {
             tuple("slower", 0.75, 2L, 0.5),
             tuple("missing", 0.5, 1L, 0.0),
             tuple("wrong", 0.5, 2L, 0.0));
+  }
+
+  @Test
+  void theWorkRatioShowsHarmThatKeepingTheBetterHides() {
+    List<RewriteStanding> rows =
+        boards(
+                List.of(
+                    correct("slower", "t", 0, 1, 50),
+                    correct("slower", "hard", 0, 0.5, 800),
+                    correct("stopped", "t", 0, 1, 40),
+                    timedOut("stopped", "hard")))
+            .overallRewrites();
+
+    assertThat(rows.get(0).workRatio()).isCloseTo(Math.sqrt(2.0 / 8), EXACTLY);
+    assertThat(rows.get(0).workRatioKeepBetter()).isCloseTo(Math.sqrt(2), EXACTLY);
+    assertThat(rows.get(1).workRatio()).isCloseTo(Math.sqrt(2.5 / 10), EXACTLY);
+    assertThat(rows.get(1).workRatioKeepBetter()).isCloseTo(Math.sqrt(2.5), EXACTLY);
+  }
+
+  @Test
+  void aTaskThatCannotBeGradedCountsForNoAgent() {
+    Leaderboards boards =
+        boards(
+            List.of(
+                correct("tried", "t", 0.8),
+                correct("skipped", "t", 0.8),
+                correct("before", "t", 0.8),
+                correct("after", "t", 0.8),
+                wrong("before", "hard"),
+                ungradable("tried", "hard", 0),
+                wrong("after", "hard"),
+                ungradable("tried", "t", 1),
+                ungradable("after", "t", 1)));
+
+    assertThat(boards.rewrites())
+        .hasSize(8)
+        .extracting(
+            RewriteStanding::meanTotal, RewriteStanding::shareCorrect, RewriteStanding::instances)
+        .containsOnly(tuple(0.8, 1.0, 1L));
+    assertThat(boards.tasks()).extracting(TaskScore::taskId).containsOnly("t");
+    assertThat(boards.ungradable())
+        .extracting(UngradableTask::taskId, UngradableTask::seed)
+        .containsExactly(tuple("hard", 0L), tuple("t", 1L));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.queryarena.reports.Samples.correct;
 import static dev.queryarena.reports.Samples.join;
 import static dev.queryarena.reports.Samples.run;
 import static dev.queryarena.reports.Samples.timing;
+import static dev.queryarena.reports.Samples.ungradable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -62,6 +63,31 @@ class ComparisonTest {
     assertThat(compare(Baseline.read(file), baseline).headline()).isEqualTo("No regressions.");
     assertThatThrownBy(() -> baseline.write(other))
         .hasMessageContaining("not a queryarena-baseline");
+  }
+
+  @Test
+  void aTaskThatCannotBeGradedHasNoScore() throws IOException {
+    Baseline baseline =
+        scores("run", correct("a", "t1", 1), correct("b", "t2", 1), ungradable("a", "t2", 0));
+
+    assertThat(baseline.scores())
+        .extracting(Baseline.Scores::agent, Baseline.Scores::values)
+        .containsExactly(tuple("a", Map.of("t1", 1.0)));
+  }
+
+  @Test
+  void acrossVersionsOfTheGraderOnlyJoinsAreCompared() throws IOException {
+    Baseline old =
+        Baseline.of(run(folder.resolve("old"), 1, correct("a", "t", 1), join("a", "1", 2)));
+    Comparison comparison = compare(old, scores("new", correct("a", "t", 0.5), join("a", "1", 3)));
+
+    assertThat(comparison.gradersDiffer()).isTrue();
+    assertThat(comparison.checks())
+        .extracting(Check::outcome, Check::subject)
+        .containsExactly(
+            tuple(Outcome.REGRESSION, "a on job left-deep"),
+            tuple(Outcome.NOT_COMPARABLE, "a on h2"));
+    assertThat(compare(old, scores("joins", join("a", "1", 2))).gradersDiffer()).isFalse();
   }
 
   @Test
@@ -172,7 +198,7 @@ class ComparisonTest {
   }
 
   private static Baseline timings(List<Timing> timings) {
-    return new Baseline("", 1, Map.of(), List.of(), timings);
+    return new Baseline("", 1, 1, Map.of(), List.of(), timings);
   }
 
   private static Comparison compare(Baseline before, Baseline after) {

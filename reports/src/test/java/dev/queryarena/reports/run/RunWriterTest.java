@@ -104,8 +104,8 @@ class RunWriterTest {
         .hasMessageContaining("results.jsonl:2");
 
     Files.writeString(
-        run.file(RunFile.INFO), "{\"format\":\"queryarena-run\",\"format_version\":2}");
-    assertThatThrownBy(() -> Run.open(folder)).hasMessageContaining("version 2 is newer");
+        run.file(RunFile.INFO), "{\"format\":\"queryarena-run\",\"format_version\":3}");
+    assertThatThrownBy(() -> Run.open(folder)).hasMessageContaining("version 3 is newer");
   }
 
   @Test
@@ -119,6 +119,24 @@ class RunWriterTest {
     assertThat(attempts(merged)).containsExactly(ATTEMPTS.get(0), ATTEMPTS.get(2));
     assertThatThrownBy(() -> RunMerger.merge(List.of(a, b), a.folder(), Existing.REPLACE))
         .hasMessageContaining("one of the runs");
+  }
+
+  @Test
+  void joinsOfAnyVersionMergeAndTheRewritesKeepTheirs() throws IOException {
+    Run rewrites = run(folder.resolve("rewrites"), 1, ATTEMPTS.get(0));
+    Run joins = run(folder.resolve("joins"), ATTEMPTS.get(2));
+
+    Run merged = RunMerger.merge(List.of(rewrites, joins), folder.resolve("merged"), Existing.KEEP);
+
+    assertThat(attempts(merged)).hasSize(2);
+    assertThat(merged.info().graderVersion()).isEqualTo(1);
+  }
+
+  @Test
+  void theSameInputAndCommitDoNotResumeUnderAnotherGrader() throws IOException {
+    appendAll(info("input", 1));
+
+    assertThatThrownBy(() -> appendAll(info("input"))).hasMessageContaining("grader version 1");
   }
 
   private void appendAll(RunInfo info) throws IOException {

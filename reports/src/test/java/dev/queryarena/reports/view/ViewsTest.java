@@ -3,6 +3,7 @@ package dev.queryarena.reports.view;
 import static dev.queryarena.reports.Samples.correct;
 import static dev.queryarena.reports.Samples.run;
 import static dev.queryarena.reports.Samples.timing;
+import static dev.queryarena.reports.Samples.ungradable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queryarena.reports.board.Leaderboards;
@@ -57,6 +58,29 @@ class ViewsTest {
   }
 
   @Test
+  void noTrendJoinsTwoVersionsOfTheGrader() throws IOException {
+    Run old = run(folder.resolve("old"), 1, correct("a", "t", 0.6));
+    Views.write(old);
+    Run today = run(folder.resolve("today"), correct("a", "t", 0.9));
+    Views.write(today);
+
+    assertThat(Trends.of(List.of(old, today))).isEmpty();
+  }
+
+  @Test
+  void aRunWithNothingGradableRanksNobodyAndSaysWhy() throws IOException {
+    Run run = run(folder, ungradable("a", "t", 0));
+
+    assertThat(TextSummary.of(Views.write(run))).contains("no agent", "t, seed 0: No evidence.");
+    assertThat(run.file(RunFile.LEADERBOARD)).content().hasLineCount(1);
+    assertThat(run.file(RunFile.ATTEMPT_TABLE)).content().contains("ungraded");
+    assertThat(run.file(RunFile.PAGE))
+        .content()
+        .contains("No evidence.")
+        .doesNotContain("id=\"rewrites\"");
+  }
+
+  @Test
   void timingsOnOtherDataGetAnotherTrend() {
     Timing.Conditions larger = new Timing.Conditions("machine", "1.0", "more data", "method");
     Timing scaled =
@@ -79,7 +103,7 @@ class ViewsTest {
   }
 
   private static Trends.Chart chartOf(Timing timing) {
-    return Trends.headlines(new Leaderboards.Tally().finish(List.of(timing))).get(0).chart();
+    return Trends.headlines(new Leaderboards.Tally().finish(List.of(timing)), 1).get(0).chart();
   }
 
   @Test

@@ -91,6 +91,14 @@ final class RunReport implements Campaign.Listener, AutoCloseable {
     if (cutOff > 0) {
       output.err().println("note: answers cut off at the token limit (--max-tokens): " + cutOff);
     }
+    long ungradable = episodes.stream().filter(Episode::taskUngradable).count();
+    if (ungradable > 0) {
+      output
+          .err()
+          .println(
+              "note: answers left out of the scores, as their tasks cannot be graded: "
+                  + ungradable);
+    }
     if (unanswered > 0) {
       return ExitStatus.FINDING;
     }

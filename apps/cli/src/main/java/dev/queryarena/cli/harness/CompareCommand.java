@@ -9,6 +9,7 @@ import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.reports.regression.Baseline;
 import dev.queryarena.reports.regression.Comparison;
 import dev.queryarena.reports.regression.ComparisonFormat;
+import dev.queryarena.reports.run.GraderVersions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -26,7 +27,8 @@ import picocli.CommandLine.Parameters;
       "Find regressions between a baseline and a run.",
       "",
       "Any drop in a score is a regression. A timing is one only if the change is large and"
-          + " significant. The exit status is 1 if there is a regression."
+          + " significant. The exit status is 1 if there is a regression, and else 2 if"
+          + " the scores come from different versions of the grader."
     },
     footer = {
       "",
@@ -82,8 +84,17 @@ public final class CompareCommand implements Subcommand, Callable<Integer> {
     } else {
       output.out().append(format.write(comparison)).flush();
     }
-    return comparison.regressed() || (exact && comparison.scoresDiffer())
-        ? ExitStatus.FINDING
-        : ExitStatus.OK;
+    if (comparison.gradersDiffer()) {
+      output
+          .err()
+          .println(
+              "error: the scores come from different versions of the grader; "
+                  + GraderVersions.REMEDY);
+    }
+    if (comparison.regressed() || (exact && comparison.scoresDiffer())) {
+      return ExitStatus.FINDING;
+    }
+    // A gate that compared no scores must not pass.
+    return comparison.gradersDiffer() ? ExitStatus.BAD_INPUT : ExitStatus.OK;
   }
 }

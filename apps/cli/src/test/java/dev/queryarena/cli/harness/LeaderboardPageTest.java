@@ -81,6 +81,13 @@ class LeaderboardPageTest {
   }
 
   @Test
+  void theWorkRatioStandsBesideKeepingTheBetter() {
+    assertThat(browser.texts("#rewrites th")).containsSequence("Work ratio", "Keep the better");
+    assertThat(browser.texts("#rewrites tbody tr:first-child td"))
+        .containsSequence("0.500×", "2.00×");
+  }
+
+  @Test
   void aFilterIsPartOfTheAddress() {
     new Select(browser.find("select[name=difficulty]")).selectByValue("hard");
     browser.open(browser.script("return location.href").toString());
@@ -133,7 +140,9 @@ class LeaderboardPageTest {
 
   private static RewriteAttempt rewrite(String agent, int task, Verdict verdict, double total) {
     String inserts = verdict == Verdict.WRONG ? "INSERT INTO t VALUES (" + task + ")" : null;
-    Grade grade = new Grade(verdict, total, 1, 1, 1, "Why.", inserts, null, null, List.of(), false);
+    // A quarter of the original's work on even tasks, and sixteen times as much on odd ones.
+    Grade.Work work = new Grade.Work(task % 2 == 0 ? 25 : 1600, 100, 25);
+    Grade grade = new Grade(verdict, total, 1, 1, 1, "Why.", inserts, null, work, List.of(), false);
     return new RewriteAttempt(
         agent,
         "task" + task,
