@@ -1,70 +1,50 @@
 package dev.queryarena.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
+import dev.queryarena.engine.libpq.ConnectionSettings;
+import dev.queryarena.engine.libpq.Dialer;
 import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.Map;
-import java.util.Properties;
-import java.util.StringJoiner;
-import java.util.TreeMap;
-import org.postgresql.Driver;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Where a PostgreSQL server is and how to log in. Its string form never holds a password. */
 public final class ConnectionUrl {
-  private static final String JDBC_PREFIX = "jdbc:postgresql://";
+  private final ConnectionSettings settings;
 
-  /** libpq's parameters that the JDBC driver spells differently. */
-  private static final Map<String, String> JDBC_NAMES =
-      Map.of("application_name", "ApplicationName", "connect_timeout", "connectTimeout");
-
-  /** The hosts and the database, as in a URL. */
-  private final String location;
-
-  private final Map<String, String> parameters;
-
-  private ConnectionUrl(String location, Map<String, String> parameters) {
-    this.location = location;
-    this.parameters = parameters;
+  private ConnectionUrl(ConnectionSettings settings) {
+    this.settings = settings;
   }
 
-  /** Reads {@code postgresql://user:password@host:port/database?...} or a JDBC URL. */
+  /**
+   * Reads what a user would give to psql, or a JDBC URL. What it leaves out comes from libpq's
+   * variables and files.
+   *
+   * @throws InputException if it is malformed, or asks for something that cannot be honoured
+   */
   public static ConnectionUrl parse(String text) {
-    String[] schemeAndRest = text.strip().split("://", 2);
-    boolean isJdbc = schemeAndRest[0].equals("jdbc:postgresql");
-    if (schemeAndRest.length < 2 || !(isJdbc || schemeAndRest[0].matches("postgres(ql)?"))) {
-      throw malformed();
-    }
-    // java.net.URI rejects lists of hosts and underscores, and quotes the password in its errors.
-    String[] addressAndQuery = schemeAndRest[1].split("\\?", 2);
-    String address = addressAndQuery[0];
-    Map<String, String> parameters = new TreeMap<>();
-    int at = address.lastIndexOf('@');
-    if (at >= 0) {
-      String[] login = address.substring(0, at).split(":", 2);
-      parameters.put("user", decode(login[0], false));
-      if (login.length > 1) {
-        parameters.put("password", decode(login[1], false));
-      }
-    }
-    for (String pair : addressAndQuery.length < 2 ? new String[0] : addressAndQuery[1].split("&")) {
-      String[] nameAndValue = pair.split("=", 2);
-      parameters.put(
-          JDBC_NAMES.getOrDefault(nameAndValue[0], nameAndValue[0]),
-          nameAndValue.length < 2 ? "" : decode(nameAndValue[1], isJdbc));
-    }
-    String location = address.substring(at + 1);
-    location = location.contains("/") ? location : location + "/";
-    location =
-        location.startsWith("/") || location.startsWith(":") ? "localhost" + location : location;
-    if (!location.matches("((\\[[^/]+]|[^/:,]+)(:\\d{1,5})?,?)+/[^/]*")) {
-      throw malformed();
-    }
-    return new ConnectionUrl(location, parameters);
+    return parse(text, name -> Optional.ofNullable(System.getenv(name)));
+  }
+
+  /** With these variables in place of the environment's. */
+  public static ConnectionUrl parse(String text, Function<String, Optional<String>> variables) {
+    Optional<String> home =
+        variables.apply("HOME").or(() -> Optional.of(System.getProperty("user.home")));
+    return new ConnectionUrl(
+        ConnectionSettings.resolve(
+            text, name -> name.equals("HOME") ? home : variables.apply(name)));
+  }
+
+  /** For a server of our own, or from {@link #withSecrets}: no variable or default file applies. */
+  public static ConnectionUrl exactly(String text) {
+    return new ConnectionUrl(ConnectionSettings.resolve(text, name -> Optional.empty()));
+  }
+
+  /** A message that may quote a misplaced connection string, without the password in that. */
+  public static String hidePasswords(String message) {
+    return message
+        .replaceAll("(postgres(?:ql)?:/+[^\\s:/]*:)\\S*@", "$1***@")
+        .replaceAll("(password=)(?:'(?:[^'\\\\]++|\\\\.)*+'|[^\\s&]*)", "$1***");
   }
 
   /** The same server and database with another login. */
@@ -74,62 +54,31 @@ public final class ConnectionUrl {
 
   /** Another database of the same server. */
   public ConnectionUrl withDatabase(String database) {
-    String hosts = location.substring(0, location.indexOf('/'));
-    return new ConnectionUrl(hosts + "/" + URLEncoder.encode(database, UTF_8), parameters);
+    return with("dbname", database);
   }
 
-  /** With one more property of the JDBC driver. */
+  /** Sets a parameter of libpq or a property of the JDBC driver. {@code options} add up. */
   public ConnectionUrl with(String name, String value) {
-    Map<String, String> changed = new TreeMap<>(parameters);
-    changed.put(name, value);
-    return new ConnectionUrl(location, changed);
+    return new ConnectionUrl(settings.with(name, value));
   }
 
   /**
    * Opens a connection.
    *
    * @throws HarnessFault if the server cannot be reached or refuses the login
+   * @throws InputException if a certificate or a key that TLS needs cannot be read
    */
   public Connection connect() {
-    Properties properties = new Properties();
-    properties.put("ApplicationName", "queryarena");
-    properties.putAll(parameters);
-    try {
-      Connection connection = new Driver().connect(JDBC_PREFIX + location, properties);
-      if (connection == null) {
-        throw malformed();
-      }
-      return connection;
-    } catch (SQLException e) {
-      throw new HarnessFault("cannot connect to " + this + ": " + e.getMessage(), e);
-    }
+    return Dialer.connect(settings);
   }
 
-  /** For handing to a child process through its environment. Never print it. */
-  public String jdbcUrlWithSecret() {
-    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
-    parameters.forEach((name, value) -> query.add(name + "=" + URLEncoder.encode(value, UTF_8)));
-    return JDBC_PREFIX + location + query;
+  /** For a child process, which reads it with {@link #exactly}. Never print it. */
+  public String withSecrets() {
+    return settings.urlWithSecrets();
   }
 
   @Override
   public String toString() {
-    String user = parameters.get("user");
-    return "postgresql://" + (user == null ? "" : user + "@") + location;
-  }
-
-  private static String decode(String text, boolean plusIsBlank) {
-    try {
-      return URLDecoder.decode(plusIsBlank ? text : text.replace("+", "%2B"), UTF_8);
-    } catch (IllegalArgumentException e) {
-      throw malformed();
-    }
-  }
-
-  private static InputException malformed() {
-    return new InputException(
-        "the connection must read postgresql://user:password@host:port/database or"
-            + " jdbc:postgresql://host:port/database, with special characters in a password"
-            + " percent-encoded");
+    return settings.toString();
   }
 }

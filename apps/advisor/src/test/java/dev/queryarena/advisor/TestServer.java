@@ -93,7 +93,7 @@ public record TestServer(String name, ConnectionUrl url) {
   }
 
   private static TestServer at(int port, String database) {
-    return new TestServer(database, ConnectionUrl.parse(address(port, database)));
+    return new TestServer(database, ConnectionUrl.exactly(address(port, database)));
   }
 
   private static String address(int port, String database) {

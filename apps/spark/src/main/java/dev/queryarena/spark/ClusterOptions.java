@@ -10,6 +10,8 @@ import picocli.CommandLine.Spec;
 
 /** The options that say how work is spread over the cluster. */
 final class ClusterOptions {
+  private static final String REDACTION = "spark.redaction.regex";
+
   @Option(
       names = "--partitions",
       paramLabel = "N",
@@ -39,6 +41,9 @@ final class ClusterOptions {
     if (!settings.contains("spark.master")) {
       throw new InputException("start this job with spark-submit, which names the cluster");
     }
+    // Spark shows the driver's command line in its UI and event log, unless this matches it.
+    String secrets = settings.get(REDACTION, "(?i)secret|password|token|access[.]?key");
+    settings.set(REDACTION, secrets + "|postgres(ql)?://[^ /]*:[^ ]*@");
     return new Cluster(new JavaSparkContext(settings), partitions, waveSize);
   }
 }

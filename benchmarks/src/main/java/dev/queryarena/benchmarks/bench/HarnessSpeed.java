@@ -85,7 +85,7 @@ final class HarnessSpeed {
       job.param("tasks", "1");
     }
     if (engine.url().isPresent()) {
-      job.jvmArgsPrepend(handoff.send(engine.url().get().jdbcUrlWithSecret()));
+      job.jvmArgsPrepend(handoff.send(engine.url().get().withSecrets()));
     }
     return job;
   }

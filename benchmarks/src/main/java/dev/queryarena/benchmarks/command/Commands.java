@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Throwables;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.engine.ConnectionUrl;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -31,7 +32,7 @@ public final class Commands {
 
   private static int reportUsage(CommandLine.ParameterException mistake) {
     PrintWriter err = mistake.getCommandLine().getErr();
-    err.println("error: " + mistake.getMessage());
+    err.println(ConnectionUrl.hidePasswords("error: " + mistake.getMessage()));
     CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err);
     err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.BAD_INPUT;
@@ -42,9 +43,9 @@ public final class Commands {
     boolean ofTheMachine =
         failure instanceof IOException || failure instanceof UncheckedIOException;
     if (explained) {
-      err.println("error: " + failure.getMessage());
+      err.println(ConnectionUrl.hidePasswords("error: " + failure.getMessage()));
     } else if (ofTheMachine) {
-      err.println("error: " + Throwables.getRootCause(failure));
+      err.println(ConnectionUrl.hidePasswords("error: " + Throwables.getRootCause(failure)));
     } else {
       err.println("internal error: " + failure + " (QUERYARENA_DEBUG=1 shows where)");
     }

@@ -23,7 +23,7 @@ public final class EngineOptions {
       names = "--db-connection",
       paramLabel = "URL",
       description =
-          "An existing PostgreSQL, as a postgresql:// or JDBC URL, in place of the embedded one."
+          "An existing PostgreSQL, named as for psql, in place of the embedded one."
               + " Its scratch schemas are removed afterwards.")
   private @Nullable String connection;
 

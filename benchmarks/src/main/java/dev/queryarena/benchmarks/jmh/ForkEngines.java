@@ -16,7 +16,7 @@ public final class ForkEngines {
       return Engines.h2();
     }
     return Handoff.sent()
-        ? Engines.postgres(ConnectionUrl.parse(Handoff.receive(String.class)))
+        ? Engines.postgres(ConnectionUrl.exactly(Handoff.receive(String.class)))
         : Engines.postgres();
   }
 }

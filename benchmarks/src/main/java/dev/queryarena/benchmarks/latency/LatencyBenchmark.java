@@ -60,7 +60,7 @@ public class LatencyBenchmark {
       Connection connection =
           url == null
               ? h2.open(new Schema(List.of(), List.of())).connection()
-              : ConnectionUrl.parse(url).connect();
+              : ConnectionUrl.exactly(url).connect();
       connections.add(connection);
       try (Statement statement = connection.createStatement()) {
         for (String sql : site.setUp()) {

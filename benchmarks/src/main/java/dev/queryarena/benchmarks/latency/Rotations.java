@@ -40,7 +40,7 @@ final class Rotations {
     if (url.isPresent()) {
       // A workload of forced join orders has changed this setting.
       return new Rotation.Site(
-          url.get().jdbcUrlWithSecret(),
+          url.get().withSecrets(),
           List.of(
               "SET statement_timeout = " + timeout.toMillis(),
               "SET join_collapse_limit = " + joinCollapseLimit(database)));

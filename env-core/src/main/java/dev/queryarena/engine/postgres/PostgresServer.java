@@ -89,7 +89,7 @@ public final class PostgresServer implements AutoCloseable {
       throws IOException, SQLException {
     String password = UUID.randomUUID().toString();
     ConnectionUrl url =
-        ConnectionUrl.parse("postgresql://127.0.0.1:" + server.getPort() + "/postgres")
+        ConnectionUrl.exactly("postgresql://127.0.0.1:" + server.getPort() + "/postgres")
             .as("postgres", password)
             .with("sslmode", "disable");
     try (Connection connection = url.connect()) {

@@ -13,6 +13,7 @@ import dev.queryarena.advisor.workload.WorkloadFile;
 import dev.queryarena.agents.llm.ModelClient;
 import dev.queryarena.agents.llm.ModelList;
 import dev.queryarena.agents.llm.ModelSettings;
+import dev.queryarena.agents.llm.ProviderVariables;
 import dev.queryarena.benchmarks.command.ExitStatus;
 import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
@@ -93,7 +94,8 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   @Option(
       names = "--db-connection",
       paramLabel = "URL",
-      description = "A postgresql:// or JDBC URL. Default: DB_CONNECTION, also from ./.env.")
+      description =
+          "A URL or connection string, as for psql. Default: DB_CONNECTION, also from ./.env.")
   private @Nullable String connection;
 
   @Option(names = "--demo", description = "Use a temporary database of users, orders and products.")
@@ -214,13 +216,22 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   }
 
   private ConnectionUrl server() {
-    return Optional.ofNullable(connection)
-        .or(() -> models.variables().get("DB_CONNECTION"))
-        .map(ConnectionUrl::parse)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "name a server with --db-connection or DB_CONNECTION, or try --demo"));
+    if (connection != null) {
+      return ConnectionUrl.parse(connection);
+    }
+    ProviderVariables variables = models.variables();
+    String text =
+        variables
+            .get("DB_CONNECTION")
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "name a server with --db-connection or DB_CONNECTION, or try --demo"));
+    // A file's PG variables go with its own DB_CONNECTION, and never redirect another.
+    return text.equals(System.getenv().getOrDefault("DB_CONNECTION", "").strip())
+        ? ConnectionUrl.parse(text)
+        : ConnectionUrl.parse(
+            text, name -> variables.get(name).or(() -> Optional.ofNullable(System.getenv(name))));
   }
 
   private int run(

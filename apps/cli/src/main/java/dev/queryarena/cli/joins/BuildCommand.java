@@ -51,7 +51,7 @@ final class BuildCommand implements Callable<Integer> {
       names = "--db-connection",
       required = true,
       paramLabel = "URL",
-      description = "The database, as a postgresql:// or JDBC URL.")
+      description = "The database, as a URL or connection string for psql.")
   private String database;
 
   @Option(

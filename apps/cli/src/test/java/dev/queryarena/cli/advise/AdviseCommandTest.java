@@ -39,7 +39,7 @@ class AdviseCommandTest {
 
   /** The file keeps any real key in the environment out of the test. */
   private Cli advise(Object... arguments) throws IOException {
-    Path variables = write(".env", keys + "\nDB_CONNECTION=" + server.url().jdbcUrlWithSecret());
+    Path variables = write(".env", keys + "\nDB_CONNECTION=" + server.url().withSecrets());
     Object[] command = {"advise", "--env-file", variables};
     return Cli.run(ObjectArrays.concat(command, arguments, Object.class));
   }
@@ -135,12 +135,36 @@ class AdviseCommandTest {
 
   @Test
   void aRefusedLoginIsAFaultThatShowsNoPassword() throws IOException {
-    String url = server.url().as("postgres", "wrong-s3cret").jdbcUrlWithSecret();
+    String url = server.url().as("postgres", "wrong-s3cret").withSecrets();
 
     Cli run = advise("--db-connection", url, "--query", "SELECT 1");
 
     assertThat(run.status()).isEqualTo(3);
     assertThat(run.err()).contains("cannot connect").doesNotContain("s3cret");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "postgresql://ann:s3cret@db/shop",
+    "--db-connection dbname=shop password=s3cret",
+    "--plan postgresql://ann:s3cret@db/shop"
+  })
+  void aMisplacedConnectionShowsNoPassword(String arguments) throws IOException {
+    Cli run = advise((Object[]) arguments.split(" ", -1));
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("***").doesNotContain("s3cret");
+  }
+
+  @Test
+  void aFilesVariablesGoWithItsOwnConnectionOnly() throws IOException {
+    String url = server.url().withSecrets();
+    Path file = write("strict.env", "PGREQUIREAUTH=md5\nDB_CONNECTION=" + url);
+    Object[] command = {"advise", "--env-file", file, "--validate-only", "--query", "SELECT 1"};
+    Object[] named = {"--db-connection", url};
+
+    assertThat(Cli.run(command).err()).contains("not allowed by requireAuth");
+    assertThat(Cli.run(ObjectArrays.concat(command, named, Object.class)).status()).isZero();
   }
 
   @ParameterizedTest
@@ -194,7 +218,7 @@ class AdviseCommandTest {
                 write("typed", "SELECT id FROM users\nWHERE id = NULL;\nquit\n").toFile())
             .redirectOutput(folder.resolve("out").toFile())
             .redirectError(folder.resolve("err").toFile());
-    command.environment().put("DB_CONNECTION", server.url().jdbcUrlWithSecret());
+    command.environment().put("DB_CONNECTION", server.url().withSecrets());
 
     assertThat(command.start().waitFor()).isZero();
     assertThat(folder.resolve("err")).content().contains("Connected to postgres (3 tables)");

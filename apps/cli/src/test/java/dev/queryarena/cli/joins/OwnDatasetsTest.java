@@ -55,7 +55,7 @@ class OwnDatasetsTest {
         "build",
         Files.writeString(folder.resolve("q1_0.sql"), sql),
         "--db-connection",
-        server.url().jdbcUrlWithSecret(),
+        server.url().withSecrets(),
         "--out",
         folder.resolve("out"));
   }
