@@ -24,6 +24,7 @@
     <module>datasets</module>
     <module>agents</module>
     <module>reports</module>
+    <module>commands</module>
     <module>benchmarks</module>
     <module>apps/server</module>
     <module>apps/advisor</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.queryarena</groupId>
         <artifactId>queryarena-reports</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.queryarena</groupId>
+        <artifactId>queryarena-commands</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,19 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.queryarena</groupId>
-      <artifactId>queryarena-reports</artifactId>
+      <artifactId>queryarena-commands</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -27,7 +27,10 @@ class MockHandler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body | {"authorization": self.headers["Authorization"]})
-        grades = [{"total": len(each["rewritten_query"])} for each in body["submissions"]]
+        grades = [
+            {"total": len(each["rewritten_query"]), "task_ungradable": each["task_id"] == "unfit"}
+            for each in body["submissions"]
+        ]
         status = self.server.failures.pop(0) if self.server.failures else 200
         self.send_response(status)
         self.end_headers()
@@ -67,6 +70,10 @@ def test_it_sends_whole_replies_and_skips_foreign_rows(mock: MockServer) -> None
     assert mock.requests == [
         {"submissions": submissions, "engine": "h2", "authorization": "Bearer secret"}
     ]
+
+
+def test_a_task_that_cannot_be_graded_has_no_reward(mock: MockServer) -> None:
+    assert RewriteReward(mock.url)(completions=["x", "xx"], task_id=["unfit", "a"]) == [None, 2]
 
 
 def test_a_large_batch_keeps_its_order_and_waits_for_a_busy_server(mock: MockServer) -> None:

@@ -62,14 +62,14 @@ class RewriteReward:
         """The total of each completion, from 0 to 1.
 
         A row without a ``task_id``, from another part of a mixed dataset, gets None, which the
-        trainer leaves out.
+        trainer leaves out. So does one whose task cannot be graded.
         """
         seeds = [None] * len(task_id) if seed is None else seed
         replies = [_reply(*turn) for turn in zip_longest(completions, prompts or ())]
         rows = zip(replies, task_id, seeds, strict=True)
         submissions = [_submission(text, task, n) for text, task, n in rows if task is not None]
         grades = (grade for batch in _batches(submissions) for grade in self._grade(batch))
-        totals = (float(grade["total"]) for grade in grades)
+        totals = (None if g.get("task_ungradable") else float(g["total"]) for g in grades)
         return [None if task is None else next(totals) for task in task_id]
 
     def _grade(self, submissions: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 package dev.queryarena.cli;
 
-import dev.queryarena.benchmarks.command.Commands;
+import dev.queryarena.commands.Commands;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;

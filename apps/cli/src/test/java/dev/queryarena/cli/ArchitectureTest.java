@@ -18,6 +18,7 @@ class ArchitectureTest {
           List.of("datasets"),
           List.of("agents"),
           List.of("reports"),
+          List.of("commands"),
           List.of("benchmarks"),
           List.of("server", "advisor", "learning"),
           List.of("cli"));

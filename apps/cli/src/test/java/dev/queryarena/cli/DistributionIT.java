@@ -3,7 +3,7 @@ package dev.queryarena.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queryarena.benchmarks.command.ExitStatus;
+import dev.queryarena.commands.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,13 +4,13 @@ import ai.djl.ndarray.NDManager;
 import com.google.auto.service.AutoService;
 import com.google.common.collect.Iterables;
 import dev.queryarena.agents.policy.Checkpoint;
-import dev.queryarena.benchmarks.run.InputDigest;
-import dev.queryarena.benchmarks.train.Evaluation;
-import dev.queryarena.benchmarks.train.Trainer;
+import dev.queryarena.commands.train.Evaluation;
+import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.env.join.JoinQuery;
+import dev.queryarena.reports.leaderboard.RunViews;
+import dev.queryarena.reports.run.InputDigest;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
-import dev.queryarena.reports.view.Views;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class DeepTrainer implements Trainer {
         writer.curves(List.of(curve.chart("Learning curve of " + title)));
         String caveat =
             "The checkpoint of %s was chosen on the validation split, so its results there are optimistic.";
-        Views.write(writer.finish(List.of(caveat.formatted(title))));
+        RunViews.write(writer.finish(List.of(caveat.formatted(title))));
         return new Result(curve.last(), curve.best(preset.as(Settings.class).selectBy()));
       }
     }

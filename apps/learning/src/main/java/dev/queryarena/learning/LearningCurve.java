@@ -2,10 +2,10 @@ package dev.queryarena.learning;
 
 import static java.util.Comparator.comparingDouble;
 
-import dev.queryarena.benchmarks.train.Evaluation;
+import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.reports.run.Curve;
-import dev.queryarena.reports.view.CsvTable;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.text.CsvTable;
+import dev.queryarena.reports.text.NumberText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -64,7 +64,9 @@ record LearningCurve(List<Evaluation> points) {
                 point -> {
                   double value = statistic.applyAsDouble(point);
                   String label =
-                      Figures.rounded(value) + " after " + Figures.count(point.steps(), "step");
+                      NumberText.rounded(value)
+                          + " after "
+                          + NumberText.count(point.steps(), "step");
                   return new Curve.Point((double) point.steps(), value, label);
                 })
             .toList());

@@ -11,7 +11,7 @@ import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import com.google.common.primitives.Doubles;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.train.Trainer.Recipe;
+import dev.queryarena.commands.train.Trainer.Recipe;
 import dev.queryarena.io.Json;
 import java.io.IOException;
 import java.io.InputStream;

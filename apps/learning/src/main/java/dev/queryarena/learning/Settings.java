@@ -1,7 +1,7 @@
 package dev.queryarena.learning;
 
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.train.Evaluation;
+import dev.queryarena.commands.train.Evaluation;
 import java.math.BigDecimal;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queryarena.InputException;
 import dev.queryarena.agents.policy.Checkpoint;
-import dev.queryarena.benchmarks.train.Evaluation;
+import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.io.Json;
 import dev.queryarena.io.StoredFormat;

@@ -4,10 +4,10 @@ import ai.djl.ndarray.NDManager;
 import com.google.common.math.Quantiles;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
-import dev.queryarena.benchmarks.join.JoinContest;
-import dev.queryarena.benchmarks.train.Evaluation;
-import dev.queryarena.benchmarks.train.Trainer.Course;
-import dev.queryarena.benchmarks.train.Trainer.Job;
+import dev.queryarena.benchmarks.join.JoinScorer;
+import dev.queryarena.commands.train.Evaluation;
+import dev.queryarena.commands.train.Trainer.Course;
+import dev.queryarena.commands.train.Trainer.Job;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.JoinAttempt;
 import java.io.IOException;
@@ -28,7 +28,7 @@ final class Training {
   private final Problem problem;
   private final Settings settings;
   private final Learner learner;
-  private final JoinContest contest;
+  private final JoinScorer contest;
   private final List<JoinQuery> trainingSample;
 
   Training(NDManager manager, Job job, Preset preset) {
@@ -51,7 +51,7 @@ final class Training {
           case SAC -> new Sac(problem);
           case TD3 -> new Td3(problem);
         };
-    contest = new JoinContest(course.dataset(), course.mode());
+    contest = new JoinScorer(course.dataset(), course.mode());
     int stride = Math.max(training.size() / course.validation().size(), 1);
     trainingSample =
         IntStream.iterate(0, i -> i < training.size(), i -> i + stride)

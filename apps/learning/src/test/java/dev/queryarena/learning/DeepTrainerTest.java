@@ -10,12 +10,12 @@ import dev.queryarena.agents.join.JoinAgent;
 import dev.queryarena.agents.join.JoinAgents;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
-import dev.queryarena.benchmarks.join.JoinContest;
-import dev.queryarena.benchmarks.train.Algorithm;
-import dev.queryarena.benchmarks.train.Evaluation;
-import dev.queryarena.benchmarks.train.Trainer;
-import dev.queryarena.benchmarks.train.Trainer.Job;
-import dev.queryarena.benchmarks.train.Trainer.Recipe;
+import dev.queryarena.benchmarks.join.JoinScorer;
+import dev.queryarena.commands.train.Algorithm;
+import dev.queryarena.commands.train.Evaluation;
+import dev.queryarena.commands.train.Trainer;
+import dev.queryarena.commands.train.Trainer.Job;
+import dev.queryarena.commands.train.Trainer.Recipe;
 import dev.queryarena.datasets.join.JoinSplit;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinQuery;
@@ -211,7 +211,7 @@ class DeepTrainerTest {
   }
 
   private static double testMultiple(JoinAgent agent, JoinMode mode) {
-    JoinContest contest = new JoinContest(DATASET, mode);
+    JoinScorer contest = new JoinScorer(DATASET, mode);
     return StatUtils.geometricMean(
         DATASET.queries(JoinSplit.TEST).stream()
             .mapToDouble(query -> contest.play(agent, query).multiple())

@@ -11,7 +11,7 @@ import ai.djl.util.Utils;
 import dev.queryarena.InputException;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
-import dev.queryarena.benchmarks.train.Algorithm;
+import dev.queryarena.commands.train.Algorithm;
 import dev.queryarena.env.join.JoinGame;
 import dev.queryarena.env.join.JoinMode;
 import java.util.List;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.train.Algorithm;
-import dev.queryarena.benchmarks.train.Trainer.Recipe;
+import dev.queryarena.commands.train.Algorithm;
+import dev.queryarena.commands.train.Trainer.Recipe;
 import dev.queryarena.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;

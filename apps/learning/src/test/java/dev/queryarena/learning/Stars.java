@@ -1,7 +1,7 @@
 package dev.queryarena.learning;
 
-import dev.queryarena.benchmarks.train.Algorithm;
-import dev.queryarena.benchmarks.train.Trainer.Recipe;
+import dev.queryarena.commands.train.Algorithm;
+import dev.queryarena.commands.train.Trainer.Recipe;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.env.join.Cardinalities;
 import dev.queryarena.env.join.JoinGraph;

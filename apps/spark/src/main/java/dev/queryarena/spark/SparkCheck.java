@@ -1,6 +1,6 @@
 package dev.queryarena.spark;
 
-import dev.queryarena.benchmarks.check.CheckJob;
+import dev.queryarena.commands.CheckJob;
 import dev.queryarena.datasets.pairs.Pair;
 import dev.queryarena.datasets.pairs.PairChecker;
 import dev.queryarena.datasets.pairs.PairFile;

@@ -1,6 +1,6 @@
 package dev.queryarena.spark;
 
-import dev.queryarena.benchmarks.command.Commands;
+import dev.queryarena.commands.Commands;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;

@@ -2,9 +2,9 @@ package dev.queryarena.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queryarena.benchmarks.command.ExitStatus;
 import dev.queryarena.benchmarks.replay.RowGrader;
 import dev.queryarena.benchmarks.replay.SubmissionSource;
+import dev.queryarena.commands.ExitStatus;
 import dev.queryarena.datasets.pairs.PairChecker;
 import dev.queryarena.datasets.pairs.PairFile;
 import dev.queryarena.datasets.submissions.Submission;

@@ -1,30 +1,30 @@
 package dev.queryarena.benchmarks.bench;
 
-import dev.queryarena.benchmarks.command.Commands;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.benchmarks.jmh.JmhOptions;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
-import dev.queryarena.benchmarks.join.JoinContest;
+import dev.queryarena.benchmarks.join.JoinScorer;
 import dev.queryarena.benchmarks.latency.LatencySuite;
 import dev.queryarena.benchmarks.latency.TaskWorkload;
-import dev.queryarena.benchmarks.run.InputDigest;
-import dev.queryarena.benchmarks.run.OpenEngines;
-import dev.queryarena.benchmarks.run.RunOptions;
+import dev.queryarena.commands.Commands;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OpenEngines;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.EngineKind;
+import dev.queryarena.reports.leaderboard.RunViews;
 import dev.queryarena.reports.regression.Baseline;
-import dev.queryarena.reports.regression.Comparison;
 import dev.queryarena.reports.regression.ComparisonFormat;
+import dev.queryarena.reports.regression.RunComparison;
+import dev.queryarena.reports.run.InputDigest;
 import dev.queryarena.reports.run.Run;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
 import dev.queryarena.reports.run.Timing;
-import dev.queryarena.reports.view.Views;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,7 +66,7 @@ public class Bench implements Callable<Integer> {
   @Mixin private RunOptions runOptions;
   @Mixin private EngineOptions engineOptions;
   @Mixin private JmhOptions jmhOptions;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Option(
       names = "--joingym",
@@ -103,7 +103,7 @@ public class Bench implements Callable<Integer> {
     Run run;
     try (OpenEngines engines = OpenEngines.of(engineOptions, kinds);
         RunWriter writer = open(taskIds, datasets, engines)) {
-      Scoring scoring = new Scoring(writer, output.err());
+      BenchScoring scoring = new BenchScoring(writer, output.err());
       scoring.rewrites(agents, taskIds, engines.byName());
       scoring.joins(datasets);
       if (timed()) {
@@ -113,7 +113,7 @@ public class Bench implements Callable<Integer> {
       }
       run = writer.finish(notes(datasets, settings));
     }
-    RunOptions.summarize(run, Views.write(run), output);
+    RunOptions.summarize(run, RunViews.write(run), output);
     if (datasets.size() == 1 && newBaseline == null) {
       output
           .err()
@@ -139,7 +139,7 @@ public class Bench implements Callable<Integer> {
     }
     return chosenTasks.stream()
         .distinct()
-        .map(id -> library.task(id, Scoring.SEED).taskId())
+        .map(id -> library.task(id, BenchScoring.SEED).taskId())
         .toList();
   }
 
@@ -147,7 +147,7 @@ public class Bench implements Callable<Integer> {
   private List<JoinDataset> joinDatasets() {
     List<JoinDataset> datasets = new ArrayList<>();
     if (newBaseline == null) {
-      JoinContest.datasets(joingym).stream()
+      JoinScorer.datasets(joingym).stream()
           .filter(dataset -> !dataset.builtIn())
           .forEach(datasets::add);
     }
@@ -164,7 +164,7 @@ public class Bench implements Callable<Integer> {
             : "The library has %d; bench --full plays them all.".formatted(library);
     RunInfo.Setup setup =
         new RunInfo.Setup(
-            List.of(Scoring.SEED),
+            List.of(BenchScoring.SEED),
             engines.infos(),
             Map.of("depth", "deep", "coverage", coverage),
             BundledAgents.DESCRIPTIONS);
@@ -225,8 +225,8 @@ public class Bench implements Callable<Integer> {
             .filter(kind -> kind == EngineKind.H2 || engineOptions.server().isEmpty())
             .map(EngineKind::toString)
             .toList();
-    Comparison comparison =
-        Comparison.ofShared(BundledBaseline.of(taskIds, agents, ownEngines), scores);
+    RunComparison comparison =
+        RunComparison.ofShared(BundledBaseline.of(taskIds, agents, ownEngines), scores);
     output.result(
         Map.of("baseline", comparison.headline(), "scores_differ", comparison.scoresDiffer()),
         () ->

@@ -1,7 +1,7 @@
 package dev.queryarena.benchmarks.bench;
 
 import dev.queryarena.agents.rules.RuleAgent;
-import dev.queryarena.benchmarks.grading.Samples;
+import dev.queryarena.benchmarks.grading.SampleAnswers;
 import dev.queryarena.datasets.submissions.Submission;
 import dev.queryarena.env.rewrite.RewriteObservation;
 import dev.queryarena.env.rewrite.RewriteTask;
@@ -22,12 +22,12 @@ final class BundledAgents {
           "The task's best known rewrite, which agents cannot see.",
           RuleAgent.NAME,
           "Rewrites the syntax tree by rules, and checks its own answers.",
-          Samples.SOUND,
+          SampleAnswers.SOUND,
           "Model-written examples, made with the reference in view. No model's score.",
-          Samples.FLAWED,
+          SampleAnswers.FLAWED,
           "Model-written examples of typical mistakes. No model's score.");
 
-  private final Map<String, Map<String, String>> samples = Samples.read();
+  private final Map<String, Map<String, String>> samples = SampleAnswers.read();
 
   /** The tasks that have samples, which are those of the default run. */
   List<String> sampledTasks() {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queryarena.benchmarks.grading.GraderBenchmark;
 import dev.queryarena.benchmarks.grading.PlainJdbcBenchmark;
-import dev.queryarena.benchmarks.jmh.Handoff;
+import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.benchmarks.join.JoinLoadBenchmark;
@@ -55,7 +55,7 @@ final class HarnessSpeed {
    * dataset.
    */
   List<Timing> run(String joinDataset, boolean full) throws IOException {
-    try (Handoff handoff = new Handoff()) {
+    try (ForkHandoff handoff = new ForkHandoff()) {
       List<ChainedOptionsBuilder> jobs = new ArrayList<>();
       for (Engine engine : engines.values()) {
         jobs.add(grading(engine, handoff, full));
@@ -76,7 +76,7 @@ final class HarnessSpeed {
     }
   }
 
-  private ChainedOptionsBuilder grading(Engine engine, Handoff handoff, boolean full)
+  private ChainedOptionsBuilder grading(Engine engine, ForkHandoff handoff, boolean full)
       throws IOException {
     ChainedOptionsBuilder job = steady(GraderBenchmark.class).param("engine", engine.kind().name());
     if (full) {

@@ -30,7 +30,7 @@ public class GraderBenchmark {
   @Param({"H2", "POSTGRES"})
   public EngineKind engine;
 
-  @Param(Submissions.ALL_TASKS)
+  @Param(SubmissionStream.ALL_TASKS)
   public int tasks;
 
   private Engine running;
@@ -40,12 +40,12 @@ public class GraderBenchmark {
   public void prepareTasks() throws IOException {
     running = ForkEngines.open(engine);
     grader = new RewriteGrader(running, RewriteGrader.Depth.FAST);
-    Submissions.TASKS.subList(0, tasks).forEach(task -> grader.grade(task, task.slowQuery()));
+    SubmissionStream.TASKS.subList(0, tasks).forEach(task -> grader.grade(task, task.slowQuery()));
   }
 
   @Benchmark
-  public Grade grade(Submissions submissions) {
-    Submissions.Next next = submissions.next();
+  public Grade grade(SubmissionStream submissions) {
+    SubmissionStream.Next next = submissions.next();
     Grade grade = grader.grade(next.task(), next.sql());
     if (grade.verdict() != Verdict.CORRECT) {
       throw new IllegalStateException("a sound rewrite was not graded correct: " + grade.message());

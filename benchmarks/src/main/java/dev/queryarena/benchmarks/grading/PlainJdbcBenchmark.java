@@ -47,9 +47,9 @@ public class PlainJdbcBenchmark {
 
   @Setup
   public void createTables() {
-    Schema shop = Submissions.TASKS.get(0).workload().get().schema();
+    Schema shop = SubmissionStream.TASKS.get(0).workload().get().schema();
     try (Engine engine = Engines.h2()) {
-      for (RewriteTask task : Submissions.TASKS) {
+      for (RewriteTask task : SubmissionStream.TASKS) {
         List<Query> reference = List.of(Query.parse(Objects.requireNonNull(task.referenceQuery())));
         List<Snapshot> hidden =
             new ArrayList<>(
@@ -65,8 +65,8 @@ public class PlainJdbcBenchmark {
   }
 
   @Benchmark
-  public boolean grade(Submissions submissions) throws SQLException {
-    Submissions.Next next = submissions.next();
+  public boolean grade(SubmissionStream submissions) throws SQLException {
+    SubmissionStream.Next next = submissions.next();
     boolean same = true;
     try (Statement statement = database.connection().createStatement()) {
       for (Snapshot hidden : hiddenByTask.get(next.taskIndex())) {

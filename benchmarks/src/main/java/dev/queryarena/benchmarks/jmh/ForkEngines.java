@@ -15,8 +15,8 @@ public final class ForkEngines {
     if (kind == EngineKind.H2) {
       return Engines.h2();
     }
-    return Handoff.sent()
-        ? Engines.postgres(ConnectionUrl.exactly(Handoff.receive(String.class)))
+    return ForkHandoff.sent()
+        ? Engines.postgres(ConnectionUrl.exactly(ForkHandoff.receive(String.class)))
         : Engines.postgres();
   }
 }

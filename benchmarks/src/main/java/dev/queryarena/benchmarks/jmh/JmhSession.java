@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import dev.queryarena.HarnessFault;
-import dev.queryarena.benchmarks.run.Progress;
+import dev.queryarena.commands.Progress;
 import dev.queryarena.engine.EngineInfo;
 import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.reports.run.Machine;

@@ -24,7 +24,7 @@ public final class EpisodeReplay {
   public sealed interface Result {}
 
   /** A legal and complete episode. */
-  public record Scored(JoinAttempt attempt, Trace trace) implements Result {}
+  public record Scored(JoinAttempt attempt, EpisodeTrace trace) implements Result {}
 
   /**
    * A record that could not be played.
@@ -37,7 +37,7 @@ public final class EpisodeReplay {
 
   private final @Nullable String defaultDataset;
   private final Map<String, JoinDataset> datasets = new HashMap<>();
-  private final Map<Game, JoinContest> contests = new HashMap<>();
+  private final Map<Game, JoinScorer> contests = new HashMap<>();
 
   /** The default is for episodes that name no dataset. */
   public EpisodeReplay(@Nullable String defaultDataset) {
@@ -50,28 +50,31 @@ public final class EpisodeReplay {
   public void replay(Path file, Consumer<Result> results) {
     String agent = FilenameUtils.getBaseName(file.toString().replaceFirst("\\.gz$", ""));
     RecordFile.read(
-        file, Episode.REQUIRED, Episode.OPTIONAL, record -> results.accept(replay(record, agent)));
+        file,
+        RecordedEpisode.REQUIRED,
+        RecordedEpisode.OPTIONAL,
+        record -> results.accept(replay(record, agent)));
   }
 
   private Result replay(UserRecord record, String defaultAgent) {
     String queryId = null;
     try {
       queryId = record.text("query_id");
-      return play(Episode.of(record, defaultDataset, defaultAgent));
+      return play(RecordedEpisode.of(record, defaultDataset, defaultAgent));
     } catch (InputException e) {
       return new Rejected(record.source(), queryId, String.valueOf(e.getMessage()));
     }
   }
 
-  private Scored play(Episode episode) {
+  private Scored play(RecordedEpisode episode) {
     JoinDataset dataset = datasets.computeIfAbsent(episode.dataset(), JoinDatasets::load);
     JoinQuery query = dataset.query(episode.queryId());
     JoinGame game = JoinGame.create(List.of(query), episode.mode());
     game.reset(0);
-    Trace trace = Trace.play(game, episode.actions(query));
-    JoinContest contest =
+    EpisodeTrace trace = EpisodeTrace.play(game, episode.actions(query));
+    JoinScorer contest =
         contests.computeIfAbsent(
-            new Game(dataset, episode.mode()), key -> new JoinContest(key.dataset(), key.mode()));
+            new Game(dataset, episode.mode()), key -> new JoinScorer(key.dataset(), key.mode()));
     return new Scored(contest.score(episode.agent(), Sight.UNDISCLOSED, query, game.plan()), trace);
   }
 }

@@ -1,13 +1,13 @@
 package dev.queryarena.benchmarks.latency;
 
-import dev.queryarena.benchmarks.jmh.Handoff;
+import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.env.rewrite.RewriteTask;
-import dev.queryarena.reports.regression.Check;
-import dev.queryarena.reports.regression.Comparison;
+import dev.queryarena.reports.regression.ComparisonLine;
+import dev.queryarena.reports.regression.RunComparison;
 import dev.queryarena.reports.run.Timing;
 import dev.queryarena.schema.Snapshot;
 import java.io.IOException;
@@ -43,19 +43,19 @@ public final class Calibration {
   }
 
   public void run(int trials, Consumer<Trial> results) throws IOException {
-    List<Rotation.Turn> turns = new ArrayList<>();
+    List<QueryRotation.Turn> turns = new ArrayList<>();
     for (String id : TASKS) {
       RewriteTask task = TaskLibrary.builtIn().task(id, 0);
-      turns.add(new Rotation.Turn(0, id + "/slow", task.slowQuery(), 2));
+      turns.add(new QueryRotation.Turn(0, id + "/slow", task.slowQuery(), 2));
       turns.add(
-          new Rotation.Turn(
+          new QueryRotation.Turn(
               0, id + "/reference", Objects.requireNonNull(task.referenceQuery()), 2));
     }
     Snapshot data = TaskLibrary.builtIn().task(TASKS.get(0), 0).workload().get();
-    try (Handoff handoff = new Handoff();
+    try (ForkHandoff handoff = new ForkHandoff();
         Database database = engine.open(data.schema())) {
       database.load(data);
-      Rotation.Site site = Rotations.site(database, handoff, Duration.ofMinutes(1));
+      QueryRotation.Site site = RotationJobs.site(database, handoff, Duration.ofMinutes(1));
       List<Timing> before = List.of();
       for (int trial = 0; trial <= trials; trial++) {
         int victim = trial % turns.size();
@@ -73,14 +73,14 @@ public final class Calibration {
 
   /** The slowed copy of the victim comes last. */
   private List<Timing> time(
-      Rotation.Site site, List<Rotation.Turn> turns, int victim, Handoff handoff)
+      QueryRotation.Site site, List<QueryRotation.Turn> turns, int victim, ForkHandoff handoff)
       throws IOException {
-    List<Rotation.Turn> all = new ArrayList<>(turns);
-    all.add(new Rotation.Turn(0, turns.get(victim).label(), turns.get(victim).sql(), 3));
+    List<QueryRotation.Turn> all = new ArrayList<>(turns);
+    all.add(new QueryRotation.Turn(0, turns.get(victim).label(), turns.get(victim).sql(), 3));
     String name = engine.kind().toString();
-    Rotation rotation = new Rotation(List.of(site), all);
+    QueryRotation rotation = new QueryRotation(List.of(site), all);
     RunResult result =
-        jmh.run("Timing", List.of(Rotations.job(SUITE, name, rotation, jmh.settings(), handoff)))
+        jmh.run("Timing", List.of(RotationJobs.job(SUITE, name, rotation, jmh.settings(), handoff)))
             .get(0);
     return IntStream.range(0, all.size())
         .mapToObj(
@@ -91,8 +91,8 @@ public final class Calibration {
                     "",
                     name,
                     Timing.Status.OK,
-                    Rotations.UNIT,
-                    Rotations.forkSamples(result, i, all.size()),
+                    RotationJobs.UNIT,
+                    RotationJobs.forkSamples(result, i, all.size()),
                     jmh.conditions(engine.info(), ""),
                     null,
                     null,
@@ -102,15 +102,15 @@ public final class Calibration {
 
   private Trial judge(
       int trial, List<Timing> before, List<Timing> same, List<Timing> slowed, String victim) {
-    Check planted =
-        Comparison.ofTimings(before, slowed, minRatio).checks().stream()
+    ComparisonLine planted =
+        RunComparison.ofTimings(before, slowed, minRatio).checks().stream()
             .filter(check -> check.item().equals(victim))
             .findFirst()
             .orElseThrow();
     return new Trial(
         trial,
-        Comparison.ofTimings(before, same, minRatio).regressed(),
-        planted.outcome() == Check.Outcome.REGRESSION,
+        RunComparison.ofTimings(before, same, minRatio).regressed(),
+        planted.outcome() == ComparisonLine.Outcome.REGRESSION,
         victim + ": " + planted.detail());
   }
 }

@@ -37,10 +37,10 @@ final class ImdbFiles extends AbstractIterator<List<@Nullable Object>> {
     this.reader = reader;
   }
 
-  static Tables in(Path folder, Schema schema) {
+  static TimedTables in(Path folder, Schema schema) {
     long bytes =
         schema.tables().stream().mapToLong(table -> file(folder, table).toFile().length()).sum();
-    return new Tables(
+    return new TimedTables(
         schema,
         String.format(Locale.ROOT, "IMDb's files, %,d bytes", bytes),
         false,

@@ -1,7 +1,7 @@
 package dev.queryarena.benchmarks.latency;
 
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.latency.Workload.QuerySet;
+import dev.queryarena.benchmarks.latency.LatencyWorkload.QuerySet;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.join.JoinQuery;
@@ -31,12 +31,12 @@ public final class JobWorkload {
   }
 
   /** Each query as it is written. With no ids, all of them. */
-  public Workload queries(List<String> ids) {
+  public LatencyWorkload queries(List<String> ids) {
     List<TimedQuery> queries =
         parse(select(ids)).entrySet().stream()
             .map(e -> new TimedQuery(e.getKey(), "", e.getValue(), null, null))
             .toList();
-    return new Workload(
+    return new LatencyWorkload(
         "Query latency: JOB" + label(),
         List.of(() -> new QuerySet(tables(), (engine, database) -> queries)));
   }
@@ -46,7 +46,7 @@ public final class JobWorkload {
    *
    * @param maxRelations with no ids, larger queries are left out: the counts double with each table
    */
-  public Workload plans(
+  public LatencyWorkload plans(
       List<String> ids, int maxRelations, List<JoinAttempt> submitted, PrintWriter err) {
     Map<String, Query> queries =
         parse(
@@ -56,7 +56,7 @@ public final class JobWorkload {
     if (queries.isEmpty()) {
       throw new InputException("no JOB query has as few as " + maxRelations + " relations");
     }
-    return new Workload(
+    return new LatencyWorkload(
         "Join plan latency: JOB" + label(),
         List.of(
             () ->
@@ -70,9 +70,9 @@ public final class JobWorkload {
     return JobData.plant(background(BASE_SCALE * scale), parse(job.queries()).values());
   }
 
-  private Tables tables() {
+  private TimedTables tables() {
     return imdb == null
-        ? Tables.of(synthetic(), "synthetic IMDb-shaped data", false)
+        ? TimedTables.of(synthetic(), "synthetic IMDb-shaped data", false)
         : ImdbFiles.in(imdb, background(1).schema());
   }
 

@@ -1,6 +1,6 @@
 package dev.queryarena.benchmarks.latency;
 
-import dev.queryarena.benchmarks.jmh.Handoff;
+import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
@@ -35,7 +35,7 @@ import org.openjdk.jmh.infra.Blackhole;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 public class LatencyBenchmark {
-  /** This and the next two only label JMH's output; the fork reads its {@link Rotation}. */
+  /** This and the next two only label JMH's output; the fork reads its {@link QueryRotation}. */
   @Param("")
   public String suite;
 
@@ -47,15 +47,15 @@ public class LatencyBenchmark {
 
   private final Engine h2 = Engines.h2();
   private final List<Connection> connections = new ArrayList<>();
-  private List<Rotation.Turn> turns;
-  private Rotation.Turn turn;
+  private List<QueryRotation.Turn> turns;
+  private QueryRotation.Turn turn;
   private int iterations;
 
   @Setup
   public void connect() throws IOException, SQLException {
-    Rotation received = Handoff.receive(Rotation.class);
+    QueryRotation received = ForkHandoff.receive(QueryRotation.class);
     turns = received.turns();
-    for (Rotation.Site site : received.sites()) {
+    for (QueryRotation.Site site : received.sites()) {
       String url = site.url();
       Connection connection =
           url == null

@@ -1,10 +1,10 @@
 package dev.queryarena.benchmarks.latency;
 
 import com.google.common.collect.Lists;
-import dev.queryarena.benchmarks.jmh.Handoff;
+import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSession;
-import dev.queryarena.benchmarks.latency.Workload.QuerySet;
-import dev.queryarena.benchmarks.run.Progress;
+import dev.queryarena.benchmarks.latency.LatencyWorkload.QuerySet;
+import dev.queryarena.commands.Progress;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
@@ -43,12 +43,12 @@ public final class LatencySuite {
   }
 
   /** A timing for every query on every engine, those that could not be timed included. */
-  public List<Timing> run(Workload workload) throws IOException {
+  public List<Timing> run(LatencyWorkload workload) throws IOException {
     List<Timing> timings = new ArrayList<>();
     for (List<Supplier<QuerySet>> sets : Lists.partition(workload.sets(), SETS_AT_ONCE)) {
       List<Target> targets =
           engines.entrySet().stream().map(e -> new Target(e.getKey(), e.getValue())).toList();
-      try (Handoff handoff = new Handoff()) {
+      try (ForkHandoff handoff = new ForkHandoff()) {
         prepare(sets, targets);
         timings.addAll(measure(workload.suite(), targets, handoff));
       } finally {
@@ -85,13 +85,14 @@ public final class LatencySuite {
     }
   }
 
-  private List<Timing> measure(String suite, List<Target> targets, Handoff handoff)
+  private List<Timing> measure(String suite, List<Target> targets, ForkHandoff handoff)
       throws IOException {
     List<ChainedOptionsBuilder> jobs = new ArrayList<>();
     for (Target target : targets) {
       if (!target.runnable().isEmpty()) {
         jobs.add(
-            Rotations.job(suite, target.name, rotation(target, handoff), jmh.settings(), handoff));
+            RotationJobs.job(
+                suite, target.name, rotation(target, handoff), jmh.settings(), handoff));
       }
     }
     Iterator<RunResult> results = jmh.run("Timing queries", jobs).iterator();
@@ -104,23 +105,23 @@ public final class LatencySuite {
         List<Double> forks =
             result == null || entry.query.obstacle() != null
                 ? List.of()
-                : Rotations.forkSamples(result, position++, queries);
+                : RotationJobs.forkSamples(result, position++, queries);
         timings.add(timing(suite, target, entry, forks));
       }
     }
     return timings;
   }
 
-  private Rotation rotation(Target target, Handoff handoff) {
+  private QueryRotation rotation(Target target, ForkHandoff handoff) {
     Duration forkTimeout = timeout.multipliedBy(FORK_TIMEOUT_FACTOR);
-    return new Rotation(
+    return new QueryRotation(
         target.databases.stream()
-            .map(database -> Rotations.site(database, handoff, forkTimeout))
+            .map(database -> RotationJobs.site(database, handoff, forkTimeout))
             .toList(),
         target.runnable().stream()
             .map(
                 entry ->
-                    new Rotation.Turn(
+                    new QueryRotation.Turn(
                         entry.site, entry.query.label(), entry.query.query().unqualifiedText(), 1))
             .toList());
   }
@@ -134,7 +135,7 @@ public final class LatencySuite {
         query.variant(),
         target.name,
         obstacle == null ? Timing.Status.OK : obstacle.status(),
-        Rotations.UNIT,
+        RotationJobs.UNIT,
         forks,
         jmh.conditions(target.engine.info(), entry.data),
         query.cost(),

@@ -3,7 +3,7 @@ package dev.queryarena.benchmarks.latency;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.agents.join.JoinAgents;
 import dev.queryarena.benchmarks.latency.TimedQuery.Obstacle;
-import dev.queryarena.benchmarks.run.Progress;
+import dev.queryarena.commands.Progress;
 import dev.queryarena.datasets.join.CardinalityCounter;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.engine.Database;

@@ -16,11 +16,11 @@ import java.util.Map;
  * variants and the other engines must give, by the grader's own comparison.
  */
 final class ResultCheck {
-  private final Tables tables;
+  private final TimedTables tables;
   private final Duration timeout;
   private final Map<String, First> firstByName = new HashMap<>();
 
-  ResultCheck(Tables tables, Duration timeout) {
+  ResultCheck(TimedTables tables, Duration timeout) {
     this.tables = tables;
     this.timeout = timeout;
   }

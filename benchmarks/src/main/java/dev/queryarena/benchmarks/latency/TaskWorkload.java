@@ -1,6 +1,6 @@
 package dev.queryarena.benchmarks.latency;
 
-import dev.queryarena.benchmarks.latency.Workload.QuerySet;
+import dev.queryarena.benchmarks.latency.LatencyWorkload.QuerySet;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Measurement;
@@ -22,7 +22,8 @@ public final class TaskWorkload {
   private TaskWorkload() {}
 
   /** At scale 1 the data is that on which the grader counts work. */
-  public static Workload of(String suite, TaskLibrary library, List<String> taskIds, double scale) {
+  public static LatencyWorkload of(
+      String suite, TaskLibrary library, List<String> taskIds, double scale) {
     Map<Snapshot, List<RewriteTask>> byData = new LinkedHashMap<>();
     for (String id : taskIds) {
       RewriteTask task = library.task(id, 0);
@@ -36,12 +37,12 @@ public final class TaskWorkload {
                     set(
                         scale == 1 ? workload : library.data(tasks.get(0).taskId(), scale),
                         tasks)));
-    return new Workload(suite, sets);
+    return new LatencyWorkload(suite, sets);
   }
 
   private static QuerySet set(Snapshot data, List<RewriteTask> tasks) {
     return new QuerySet(
-        Tables.of(data, "the tasks' data", tasks.get(0).hasPrivateRows()),
+        TimedTables.of(data, "the tasks' data", tasks.get(0).hasPrivateRows()),
         (engine, database) -> {
           List<TimedQuery> queries = new ArrayList<>();
           for (RewriteTask task : tasks) {

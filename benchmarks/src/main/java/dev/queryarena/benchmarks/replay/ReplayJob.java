@@ -1,22 +1,22 @@
 package dev.queryarena.benchmarks.replay;
 
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
-import dev.queryarena.benchmarks.run.InputDigest;
-import dev.queryarena.benchmarks.run.OpenEngines;
-import dev.queryarena.benchmarks.run.Progress;
-import dev.queryarena.benchmarks.run.RunOptions;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OpenEngines;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.Progress;
+import dev.queryarena.commands.RunOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
+import dev.queryarena.reports.leaderboard.RunViews;
+import dev.queryarena.reports.run.InputDigest;
 import dev.queryarena.reports.run.Run;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
-import dev.queryarena.reports.view.Figures;
-import dev.queryarena.reports.view.Views;
+import dev.queryarena.reports.text.NumberText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,14 +48,14 @@ public final class ReplayJob {
   @Mixin private RunOptions runOptions;
   @Mixin private TaskOptions taskOptions;
   @Mixin private EngineOptions engineOptions;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   /** Writes or resumes the run, prints its summary, and gives the exit status. */
   public int run(Player player) throws IOException {
     Path folder = runOptions.folder();
     refuseOwnFiles(folder);
     SubmissionSource source = SubmissionSource.of(files);
-    Survey survey = Survey.of(source, taskOptions.library());
+    SubmissionScan survey = SubmissionScan.of(source, taskOptions.library());
     Run run;
     try (OpenEngines engines = openEngines();
         RunWriter writer =
@@ -67,7 +67,7 @@ public final class ReplayJob {
         output
             .err()
             .println(
-                "Resuming after " + Figures.count(writer.attempts(), "finished attempt") + ".");
+                "Resuming after " + NumberText.count(writer.attempts(), "finished attempt") + ".");
       }
       try (Progress progress =
           new Progress(output.err(), "Grading", survey.attempts(engines.byName().size()))) {
@@ -76,7 +76,7 @@ public final class ReplayJob {
       run = writer.finish(List.of());
     }
     output.err().println("Writing the leaderboards.");
-    RunOptions.summarize(run, Views.write(run), output);
+    RunOptions.summarize(run, RunViews.write(run), output);
     return ExitStatus.OK;
   }
 
@@ -95,7 +95,7 @@ public final class ReplayJob {
     return RowGrader.on(engines.byName(), depth, taskOptions.library());
   }
 
-  private RunInfo describe(Survey survey, OpenEngines engines) {
+  private RunInfo describe(SubmissionScan survey, OpenEngines engines) {
     Map<String, String> settings =
         Map.of(
             "depth",

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.queryarena.InputException;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
-import dev.queryarena.benchmarks.latency.Workload.QuerySet;
-import dev.queryarena.benchmarks.run.OpenEngines;
+import dev.queryarena.benchmarks.latency.LatencyWorkload.QuerySet;
+import dev.queryarena.commands.OpenEngines;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinGymImport;
 import dev.queryarena.ddl.SchemaReader;
@@ -63,7 +63,7 @@ class LatencyTest {
   void everyQueryGetsATimeOrAReasonOnEveryEngine() throws IOException {
     List<List<Object>> rows =
         LongStream.range(0, 2000).mapToObj(id -> List.<Object>of(id, "note " + id)).toList();
-    Tables tables = Tables.of(new Snapshot(NOTES, Map.of("notes", rows)), "notes", false);
+    TimedTables tables = TimedTables.of(new Snapshot(NOTES, Map.of("notes", rows)), "notes", false);
     List<TimedQuery> queries =
         List.of(
             query("count", "", "SELECT COUNT(*) FROM notes"),
@@ -71,8 +71,9 @@ class LatencyTest {
             query("lateral", "", "SELECT b FROM notes, LATERAL (SELECT id + 1 AS b) AS l"),
             query("endless", "", "SELECT MAX(a.id + b.id + c.id) FROM notes a, notes b, notes c"),
             query("broken", "", "SELECT 1 / (id - 7) FROM notes"));
-    Workload workload =
-        new Workload("suite", List.of(() -> new QuerySet(tables, (engine, database) -> queries)));
+    LatencyWorkload workload =
+        new LatencyWorkload(
+            "suite", List.of(() -> new QuerySet(tables, (engine, database) -> queries)));
     Duration brief = Duration.ofMillis(10);
 
     List<Timing> timings;
@@ -106,7 +107,7 @@ class LatencyTest {
     try (Database database = engine("h2").open(NOTES)) {
       database.load(rows);
       for (boolean isPrivate : List.of(true, false)) {
-        ResultCheck check = new ResultCheck(Tables.of(rows, "notes", isPrivate), PATIENCE);
+        ResultCheck check = new ResultCheck(TimedTables.of(rows, "notes", isPrivate), PATIENCE);
 
         assertThat(check.check(cast, "h2", database).obstacle().message().contains("secret"))
             .isEqualTo(!isPrivate);

@@ -23,15 +23,15 @@ final class ColumnFiller {
   private final ColumnSpec spec;
   private final boolean unique;
   private final int rowCount;
-  private final Axis axis;
+  private final ValueNumbering axis;
 
   ColumnFiller(TableDef table, ColumnDef column, ColumnSpec spec, int rowCount) {
     this.table = table;
     this.column = column;
     this.spec = spec;
-    this.unique = Rows.keys(table).contains(List.of(column.name()));
+    this.unique = RowKeys.keys(table).contains(List.of(column.name()));
     this.rowCount = rowCount;
-    this.axis = new Axis(column.type());
+    this.axis = new ValueNumbering(column.type());
   }
 
   /** One of {@code count} places; the higher the skew, the likelier the first ones. */

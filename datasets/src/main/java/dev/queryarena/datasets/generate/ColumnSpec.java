@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param nulls the share of rows without a value
  * @param coverage for a foreign key, the share of parents that may be referred to
  */
-public record ColumnSpec(
+record ColumnSpec(
     List<Object> values,
     @Nullable String pattern,
     @Nullable Object min,
@@ -28,15 +28,15 @@ public record ColumnSpec(
     double nulls,
     double coverage) {
 
-  public static boolean hasRanges(ColumnType type) {
+  static boolean hasRanges(ColumnType type) {
     return switch (type.kind()) {
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
       default -> type.kind().isNumeric();
     };
   }
 
-  public boolean hasEmptyRange(ColumnType type) {
-    Axis axis = new Axis(type);
+  boolean hasEmptyRange(ColumnType type) {
+    ValueNumbering axis = new ValueNumbering(type);
     return min != null && max != null && axis.position(min) > axis.position(max);
   }
 

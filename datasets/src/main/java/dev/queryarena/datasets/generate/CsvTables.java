@@ -1,7 +1,7 @@
 package dev.queryarena.datasets.generate;
 
 import dev.queryarena.InputException;
-import dev.queryarena.datasets.csv.CsvFile;
+import dev.queryarena.datasets.records.CsvFile;
 import dev.queryarena.graders.search.generate.Constraints;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType.Kind;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Loads tables from CSV files. Rows must obey the schema, since a rewrite may rely on any of its
  * constraints and would otherwise be called wrong.
  */
-public final class CsvTables {
+final class CsvTables {
   private static final Set<Kind> TEXTUAL = Set.of(Kind.TEXT, Kind.CHAR, Kind.ENUM);
 
   /** As spreadsheets that separate with semicolons write it. 1,234 could be a thousand, too. */
@@ -47,8 +47,7 @@ public final class CsvTables {
    *
    * @throws InputException with the file, line and cause of the first mistake
    */
-  public static Map<String, List<List<@Nullable Object>>> load(
-      Schema schema, Map<String, Path> files) {
+  static Map<String, List<List<@Nullable Object>>> load(Schema schema, Map<String, Path> files) {
     List<CsvTables> readers = new ArrayList<>();
     Map<String, List<List<@Nullable Object>>> loaded = new HashMap<>();
     for (TableDef table : schema.tables()) {
@@ -108,7 +107,7 @@ public final class CsvTables {
             && column.type().kind().isNumeric()
             && DECIMAL_COMMA.matcher(cell).matches();
     try {
-      return Values.parse(column.type(), decimalComma ? cell.replace(',', '.') : cell);
+      return ValueParser.parse(column.type(), decimalComma ? cell.replace(',', '.') : cell);
     } catch (InputException e) {
       throw error(rows.size(), column.name() + ": " + e.getMessage());
     }
@@ -132,10 +131,10 @@ public final class CsvTables {
     TableDef parent = schema.table(key.parent()).orElseThrow();
     Set<@Nullable List<Object>> present = new HashSet<>();
     if (parents != null) {
-      parents.forEach(row -> present.add(Rows.key(parent, key.parentColumns(), row)));
+      parents.forEach(row -> present.add(RowKeys.key(parent, key.parentColumns(), row)));
     }
     for (int i = 0; i < rows.size(); i++) {
-      List<Object> wanted = Rows.key(table, key.columns(), rows.get(i));
+      List<Object> wanted = RowKeys.key(table, key.columns(), rows.get(i));
       if (wanted != null && !present.contains(wanted)) {
         String cause =
             parents == null

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a schema with rows that obey its constraints. The same input gives the same rows. */
-public final class DataGenerator {
+final class DataGenerator {
   /** For a table that is not described, and to which others refer. */
   private static final int PARENT_ROWS = 200;
 
@@ -38,7 +38,7 @@ public final class DataGenerator {
    * @param specs for the tables of which something is known
    * @param loaded for the tables whose rows are given
    */
-  public DataGenerator(
+  DataGenerator(
       Schema schema,
       Map<String, TableSpec> specs,
       Map<String, List<List<@Nullable Object>>> loaded) {
@@ -48,20 +48,20 @@ public final class DataGenerator {
     this.loaded = loaded;
   }
 
-  public static Snapshot generate(Schema schema, Map<String, TableSpec> specs, double scale) {
+  static Snapshot generate(Schema schema, Map<String, TableSpec> specs, double scale) {
     return new DataGenerator(schema, specs, Map.of()).everyTable(scale);
   }
 
-  public boolean hasLoadedRows() {
+  boolean hasLoadedRows() {
     return !loaded.isEmpty();
   }
 
   /** A generator that knows nothing of the given rows, and makes up those tables too. */
-  public DataGenerator withoutLoadedRows() {
+  DataGenerator withoutLoadedRows() {
     return new DataGenerator(schema, specs, Map.of());
   }
 
-  public String loadedRowsDigest() {
+  String loadedRowsDigest() {
     Hasher hasher = Hashing.sha256().newHasher();
     new TreeMap<>(loaded)
         .forEach(
@@ -75,14 +75,14 @@ public final class DataGenerator {
   }
 
   /** Rows made with no query in mind. */
-  public Snapshot everyTable(double scale) {
+  Snapshot everyTable(double scale) {
     Map<String, TableSpec> all = new HashMap<>(specs);
     schema.tables().forEach(table -> all.putIfAbsent(table.name(), TableSpec.of(PARENT_ROWS)));
-    return fill(all, Witnesses.NONE, Map.of(), scale);
+    return fill(all, MatchingRows.NONE, Map.of(), scale);
   }
 
   /** Whether all that a query reads is given, described or a key, so that it needs no own rows. */
-  public boolean describes(Footprint footprint) {
+  boolean describes(QueryFootprint footprint) {
     return footprint.tables().stream()
         .filter(table -> !loaded.containsKey(table.name()))
         .allMatch(
@@ -90,8 +90,8 @@ public final class DataGenerator {
   }
 
   /** Rows that meet the query's conditions often enough, in the tables that it needs. */
-  public Snapshot forQuery(Query query, double scale) {
-    Footprint footprint = Footprint.of(query, schema);
+  Snapshot forQuery(Query query, double scale) {
+    QueryFootprint footprint = QueryFootprint.of(query, schema);
     int rows = ROWS_BY_LOOPS.get(Math.min(footprint.loops(), ROWS_BY_LOOPS.size() - 1));
     Map<String, TableSpec> needed = new HashMap<>();
     Map<String, List<Integer>> steered = new HashMap<>();
@@ -102,12 +102,12 @@ public final class DataGenerator {
       steered.put(table.name(), openColumns(table, footprint));
     }
     needed.replaceAll(specs::getOrDefault);
-    return fill(needed, Witnesses.of(constraints, query), steered, scale);
+    return fill(needed, MatchingRows.of(constraints, query), steered, scale);
   }
 
   private Snapshot fill(
       Map<String, TableSpec> wanted,
-      Witnesses witnesses,
+      MatchingRows witnesses,
       Map<String, List<Integer>> steered,
       double scale) {
     // Every table starts with its witness rows, which also give a cycle of foreign keys a start.
@@ -121,8 +121,8 @@ public final class DataGenerator {
       TableSpec spec = wanted.get(table.name());
       List<List<@Nullable Object>> own = rows.getOrDefault(table.name(), List.of());
       if (spec != null && !loaded.containsKey(table.name())) {
-        Donors donors =
-            new Donors(
+        BorrowedValues donors =
+            new BorrowedValues(
                 constraints,
                 table,
                 witnesses.rows(table),
@@ -137,12 +137,12 @@ public final class DataGenerator {
   }
 
   /** The positions of the columns that the query names and nothing else settles. */
-  private List<Integer> openColumns(TableDef table, Footprint footprint) {
+  private List<Integer> openColumns(TableDef table, QueryFootprint footprint) {
     TableSpec spec = specs.getOrDefault(table.name(), TableSpec.of(0));
     return footprint.columns().get(table.name()).stream()
         .filter(column -> !spec.columns().containsKey(column))
-        .filter(column -> !Rows.keys(table).contains(List.of(column)))
-        .filter(column -> !Rows.refers(table, column))
+        .filter(column -> !RowKeys.keys(table).contains(List.of(column)))
+        .filter(column -> !RowKeys.refers(table, column))
         .map(table::position)
         .toList();
   }

@@ -41,7 +41,7 @@ final class ParentPicker {
     this.parent = parent;
     this.parents = parents;
     this.spec = spec;
-    this.oneToOne = Rows.keys(table).contains(key.columns());
+    this.oneToOne = RowKeys.keys(table).contains(key.columns());
     for (int i = 0; i < key.columns().size(); i++) {
       if (settled.contains(key.columns().get(i))) {
         shared.add(key.columns().get(i));
@@ -56,9 +56,9 @@ final class ParentPicker {
   /** Leaves the columns NULL if there is no parent to refer to. */
   void pick(int number, List<@Nullable Object> row, SplittableRandom random) {
     for (List<@Nullable Object> added : parents.subList(parentsByShared.size(), parents.size())) {
-      parentsByShared.put(Rows.key(parent, sharedInParent, added), added);
+      parentsByShared.put(RowKeys.key(parent, sharedInParent, added), added);
     }
-    List<List<@Nullable Object>> candidates = parentsByShared.get(Rows.key(table, shared, row));
+    List<List<@Nullable Object>> candidates = parentsByShared.get(RowKeys.key(table, shared, row));
     if (candidates.isEmpty()) {
       return;
     }

@@ -73,7 +73,7 @@ final class RowRules {
             try {
               row.set(
                   position,
-                  Values.parse(table.columns().get(position).type(), SqlText.display(value)));
+                  ValueParser.parse(table.columns().get(position).type(), SqlText.display(value)));
             } catch (InputException tooLargeForTheColumn) {
               // The check that holds the column to its formula rejects the row.
             }

@@ -27,7 +27,7 @@ final class TableFiller {
   private final TableSpec spec;
   private final int rowCount;
   private final RowRules rules;
-  private final Donors donors;
+  private final BorrowedValues donors;
   private final Map<Integer, ColumnFiller> fillers = new LinkedHashMap<>();
   private final List<ParentPicker> pickers = new ArrayList<>();
   private final List<List<@Nullable Object>> rows;
@@ -44,7 +44,7 @@ final class TableFiller {
       TableDef table,
       TableSpec spec,
       double scale,
-      Donors donors,
+      BorrowedValues donors,
       Map<String, List<List<@Nullable Object>>> database) {
     this.table = table;
     this.spec = spec;
@@ -57,7 +57,7 @@ final class TableFiller {
     // Each table has its own stream, so that a change to one leaves the others' rows alone.
     this.random = new SplittableRandom(table.name().hashCode());
     for (ColumnDef column : table.columns()) {
-      if (!Rows.refers(table, column.name())) {
+      if (!RowKeys.refers(table, column.name())) {
         fillers.put(
             table.position(column.name()),
             new ColumnFiller(table, column, specOf(column.name()), rowCount));

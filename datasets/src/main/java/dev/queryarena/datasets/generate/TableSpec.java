@@ -8,9 +8,9 @@ import java.util.Map;
  * @param rows how many to aim for; keys may allow fewer
  * @param fixed it keeps its size at every scale, as a list of countries does
  */
-public record TableSpec(int rows, boolean fixed, Map<String, ColumnSpec> columns) {
+record TableSpec(int rows, boolean fixed, Map<String, ColumnSpec> columns) {
   /** The most rows that one table may have, since a snapshot is held in memory. */
-  public static final int MAX_ROWS = 20_000_000;
+  static final int MAX_ROWS = 20_000_000;
 
   static TableSpec of(int rows) {
     return new TableSpec(rows, false, Map.of());

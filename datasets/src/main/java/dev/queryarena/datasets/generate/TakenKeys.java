@@ -16,18 +16,18 @@ final class TakenKeys {
 
   TakenKeys(TableDef table) {
     this.table = table;
-    Rows.keys(table).forEach(key -> taken.put(key, new HashSet<>()));
+    RowKeys.keys(table).forEach(key -> taken.put(key, new HashSet<>()));
   }
 
   /** Takes the row's values, unless it repeats a key; then returns that key's columns. */
   Optional<List<String>> take(List<@Nullable Object> row) {
     for (var key : taken.entrySet()) {
-      List<Object> values = Rows.key(table, key.getKey(), row);
+      List<Object> values = RowKeys.key(table, key.getKey(), row);
       if (values != null && key.getValue().contains(values)) {
         return Optional.of(key.getKey());
       }
     }
-    taken.forEach((columns, values) -> values.add(Rows.key(table, columns, row)));
+    taken.forEach((columns, values) -> values.add(RowKeys.key(table, columns, row)));
     return Optional.empty();
   }
 }

@@ -22,7 +22,7 @@ public record QueryAudit(
     String queryId,
     StoredCost leftDeep,
     @Nullable StoredCost bushy,
-    @JsonUnwrapped Anomalies anomalies,
+    @JsonUnwrapped CardinalityAnomalies anomalies,
     boolean suspect,
     @Nullable String repeatsTraining) {
 
@@ -56,7 +56,7 @@ public record QueryAudit(
     JoinGrader bushy = new JoinGrader(JoinMode.BUSHY);
     Function<JoinQuery, QueryAudit> audit =
         query -> {
-          Anomalies anomalies = Anomalies.of(query);
+          CardinalityAnomalies anomalies = CardinalityAnomalies.of(query);
           OptionalDouble bushyCost = query.stored().bushyCost();
           return new QueryAudit(
               dataset.name(),

@@ -8,8 +8,6 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import dev.queryarena.InputException;
-import dev.queryarena.datasets.csv.CsvFile;
-import dev.queryarena.datasets.csv.RecordLimit;
 import dev.queryarena.io.Json;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -3,7 +3,6 @@ package dev.queryarena.datasets.records;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.queryarena.datasets.csv.CsvFile;
 import dev.queryarena.io.UserFiles;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.queryarena.datasets.tasks;
 
 import com.google.common.cache.CacheBuilder;
-import dev.queryarena.datasets.generate.DataGenerator;
+import dev.queryarena.datasets.generate.TaskData;
 import dev.queryarena.env.rewrite.RewriteTask;
 import java.util.List;
 import java.util.Map;
@@ -23,17 +23,12 @@ public final class AdHocTasks {
     return RECENT.computeIfAbsent(
         List.of(taskId, schemaDdl, slowQuery),
         absent -> {
-          TaskData data =
-              TaskData.generated(
-                  schemaDdl,
-                  "schema_ddl",
-                  schema -> new DataGenerator(schema, Map.of(), Map.of()),
-                  false);
+          TaskData data = TaskData.loaded(schemaDdl, "schema_ddl", schema -> Map.of(), false);
           data.vet();
-          Family family =
-              new Family(
-                  Family.Template.bare(taskId, "task " + taskId, slowQuery, null),
-                  Variants.NONE,
+          TaskFamily family =
+              new TaskFamily(
+                  TaskFamily.Template.bare(taskId, "task " + taskId, slowQuery, null),
+                  TaskVariants.NONE,
                   data);
           family.vet();
           return family.instance(0);

@@ -1,9 +1,8 @@
 package dev.queryarena.datasets.tasks;
 
 import dev.queryarena.InputException;
-import dev.queryarena.datasets.csv.CsvFile;
-import dev.queryarena.datasets.generate.CsvTables;
-import dev.queryarena.datasets.generate.DataGenerator;
+import dev.queryarena.datasets.generate.TaskData;
+import dev.queryarena.datasets.records.CsvFile;
 import dev.queryarena.io.UserFiles;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
@@ -29,7 +28,7 @@ final class PackFolder {
 
   private PackFolder() {}
 
-  static List<Family> read(Path folder) {
+  static List<TaskFamily> read(Path folder) {
     List<Path> files = list(folder);
     Map<String, Path> references = take(files, REFERENCE);
     Map<String, Path> queries = take(files, ".sql");
@@ -43,22 +42,22 @@ final class PackFolder {
               + "; a folder of tasks holds schema.sql and one .sql file for each slow query");
     }
     TaskData data =
-        TaskData.generated(
+        TaskData.loaded(
             UserFiles.read(schema),
             schema.toString(),
-            read -> new DataGenerator(read, Map.of(), CsvTables.load(read, byTable(read, tables))),
+            read -> byTable(read, tables),
             Files.exists(folder.resolve(SHOW_ROWS)));
-    List<Family> families = new ArrayList<>();
+    List<TaskFamily> families = new ArrayList<>();
     queries.forEach(
         (id, file) -> {
           Path reference = references.remove(id);
-          Family.Template template =
-              Family.Template.bare(
+          TaskFamily.Template template =
+              TaskFamily.Template.bare(
                   id,
                   file.toString(),
                   UserFiles.read(file).strip(),
                   reference == null ? null : UserFiles.read(reference).strip());
-          families.add(new Family(template, Variants.NONE, data));
+          families.add(new TaskFamily(template, TaskVariants.NONE, data));
         });
     references.forEach(
         (id, file) -> {

@@ -1,8 +1,9 @@
 package dev.queryarena.datasets.tasks;
 
 import com.google.common.base.Suppliers;
-import dev.queryarena.datasets.tpch.TpchData;
-import dev.queryarena.datasets.tpch.TpchQueries;
+import dev.queryarena.datasets.generate.TaskData;
+import dev.queryarena.datasets.generate.TpchData;
+import dev.queryarena.datasets.records.PackNode;
 import dev.queryarena.env.rewrite.Difficulty;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -52,7 +53,7 @@ final class PackReader {
     this.tpchScale = tpchScale;
   }
 
-  List<Family> read() {
+  List<TaskFamily> read() {
     PackNode pack = PackNode.parse(texts.apply(file), file.toString());
     if (!pack.isList() && !pack.isMapping()) {
       throw pack.error(
@@ -69,11 +70,11 @@ final class PackReader {
     return families(pack.get("tasks"), data(pack));
   }
 
-  private List<Family> families(PackNode tasks, Optional<TaskData> common) {
+  private List<TaskFamily> families(PackNode tasks, Optional<TaskData> common) {
     if (tasks.items().isEmpty()) {
       throw tasks.error("the list of tasks is empty");
     }
-    List<Family> families = new ArrayList<>();
+    List<TaskFamily> families = new ArrayList<>();
     for (PackNode task : tasks.items()) {
       task.allowOnly(TASK_FIELDS);
       TaskData data =
@@ -104,11 +105,7 @@ final class PackReader {
     }
     Map<String, PackNode> tables = owner.find("data").map(PackNode::fields).orElse(Map.of());
     return Optional.of(
-        TaskData.generated(
-            ddl,
-            source,
-            schema -> DataReader.read(schema, tables, this::neighbour),
-            owner.flag("show_rows")));
+        TaskData.described(ddl, source, tables, this::neighbour, owner.flag("show_rows")));
   }
 
   private double tpchFactor(PackNode owner) {
@@ -130,28 +127,28 @@ final class PackReader {
     return Stream.concat(Stream.of(fields), DATA_FIELDS.stream()).toList();
   }
 
-  private static Family family(PackNode task, TaskData data) {
+  private static TaskFamily family(PackNode task, TaskData data) {
     task.allowOneOf("slow_query", "tpch_query");
     String id = task.get("task_id").text().strip();
     if (id.isEmpty() || id.lines().count() > 1) {
       throw task.get("task_id").error("task_id must be one line of text");
     }
-    Family.Template template =
-        new Family.Template(
+    TaskFamily.Template template =
+        new TaskFamily.Template(
             id,
             task.place(),
             task.text("name").orElse(id),
             task.choice("difficulty", Difficulty.MEDIUM),
             task.choice("split", Split.TRAIN),
-            task.text("task_description").orElse(Family.Template.USUAL_DESCRIPTION),
+            task.text("task_description").orElse(TaskFamily.Template.USUAL_DESCRIPTION),
             task.texts("hints"),
             slowQuery(task),
             task.text("reference_query").orElse(null),
             task.flag("already_good"),
             task.texts("traps"),
             task.text("sample_data").orElse(null));
-    return new Family(
-        template, task.find("parameters").map(Variants::read).orElse(Variants.NONE), data);
+    return new TaskFamily(
+        template, task.find("parameters").map(TaskVariants::read).orElse(TaskVariants.NONE), data);
   }
 
   private static Supplier<String> slowQuery(PackNode task) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Suppliers;
 import com.google.common.io.Resources;
 import dev.queryarena.InputException;
-import dev.queryarena.datasets.tpch.TpchData;
+import dev.queryarena.datasets.generate.TpchData;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.TaskSource;
 import dev.queryarena.io.UserFiles;
@@ -31,12 +31,12 @@ public final class TaskLibrary implements TaskSource {
   private static final Supplier<TaskLibrary> BUILT_IN =
       Suppliers.memoize(() -> readBuiltIn(DEFAULT_TPCH_SCALE));
 
-  private final Map<String, Family> families;
+  private final Map<String, TaskFamily> families;
   private final List<String> listed;
   private final Split drawnSplit;
   private final List<String> drawn;
 
-  private TaskLibrary(Map<String, Family> families, Predicate<Split> listed, Split drawnSplit) {
+  private TaskLibrary(Map<String, TaskFamily> families, Predicate<Split> listed, Split drawnSplit) {
     this.families = families;
     this.drawnSplit = drawnSplit;
     this.drawn = families.keySet().stream().filter(id -> splitOf(id) == drawnSplit).toList();
@@ -64,13 +64,13 @@ public final class TaskLibrary implements TaskSource {
 
   /** With the scale factor for a pack that leaves TPC-H's to be chosen. */
   public static TaskLibrary load(Path pack, double tpchScale) {
-    List<Family> families =
+    List<TaskFamily> families =
         Files.isDirectory(pack)
             ? PackFolder.read(pack)
             : new PackReader(pack, UserFiles::read, tpchScale).read();
     families.forEach(family -> family.data.vet());
     List<String> mistakes = new ArrayList<>();
-    for (Family family : families) {
+    for (TaskFamily family : families) {
       try {
         family.vet();
       } catch (InputException e) {
@@ -114,7 +114,7 @@ public final class TaskLibrary implements TaskSource {
 
   /** The tasks of one split, and no others. */
   public TaskLibrary split(Split split) {
-    Map<String, Family> chosen = new LinkedHashMap<>(families);
+    Map<String, TaskFamily> chosen = new LinkedHashMap<>(families);
     chosen.values().removeIf(family -> family.template.split() != split);
     if (chosen.isEmpty()) {
       throw new InputException("no task is in the " + split + " split");
@@ -151,8 +151,8 @@ public final class TaskLibrary implements TaskSource {
     return family(taskId).data.schema().caveats();
   }
 
-  private Family family(String taskId) {
-    Family family = families.get(taskId);
+  private TaskFamily family(String taskId) {
+    TaskFamily family = families.get(taskId);
     if (family == null) {
       throw new InputException(
           "there is no task '" + taskId + "'; `queryarena tasks` lists the tasks");
@@ -161,17 +161,17 @@ public final class TaskLibrary implements TaskSource {
   }
 
   private static TaskLibrary readBuiltIn(double tpchScale) {
-    List<Family> families = new ArrayList<>();
+    List<TaskFamily> families = new ArrayList<>();
     for (String name : BUILT_IN_PACKS) {
       families.addAll(new PackReader(Path.of(name), TaskLibrary::resource, tpchScale).read());
     }
     return of(families);
   }
 
-  private static TaskLibrary of(List<Family> all) {
-    Map<String, Family> families = new LinkedHashMap<>();
-    for (Family family : all) {
-      Family earlier = families.put(family.template.id(), family);
+  private static TaskLibrary of(List<TaskFamily> all) {
+    Map<String, TaskFamily> families = new LinkedHashMap<>();
+    for (TaskFamily family : all) {
+      TaskFamily earlier = families.put(family.template.id(), family);
       if (earlier != null) {
         throw new InputException(
             "%s: the task id %s is already used at %s"

@@ -108,6 +108,6 @@ class DataGeneratorTest {
     Snapshot data = TaskLibrary.builtIn().task(taskId, 0).workload().get();
 
     assertThat(replay(data, "SELECT 1")).hasSize(1);
-    assertThat(replay(Samples.of(data, data.schema().tables()), "SELECT 1")).hasSize(1);
+    assertThat(replay(SampleRows.of(data, data.schema().tables()), "SELECT 1")).hasSize(1);
   }
 }

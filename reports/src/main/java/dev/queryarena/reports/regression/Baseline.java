@@ -21,7 +21,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * What {@link Comparison} needs of a run, small enough to commit.
+ * What {@link RunComparison} needs of a run, small enough to commit.
  *
  * @param graderVersion that of the rewrites' scores
  * @param settings the run's, with each engine's version

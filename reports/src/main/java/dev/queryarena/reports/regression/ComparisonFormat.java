@@ -2,9 +2,9 @@ package dev.queryarena.reports.regression;
 
 import com.google.common.xml.XmlEscapers;
 import com.samskivert.mustache.Mustache;
-import dev.queryarena.reports.regression.Check.Outcome;
-import dev.queryarena.reports.view.Columns;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.regression.ComparisonLine.Outcome;
+import dev.queryarena.reports.text.NumberText;
+import dev.queryarena.reports.text.TextColumns;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +36,8 @@ public enum ComparisonFormat {
       </testsuite>
       """;
 
-  public String write(Comparison comparison) {
-    List<Check> notable =
+  public String write(RunComparison comparison) {
+    List<ComparisonLine> notable =
         comparison.checks().stream().filter(check -> check.outcome() != Outcome.UNCHANGED).toList();
     return switch (this) {
       case TABLE -> text(comparison, notable);
@@ -46,14 +46,14 @@ public enum ComparisonFormat {
     };
   }
 
-  private static String text(Comparison comparison, List<Check> notable) {
+  private static String text(RunComparison comparison, List<ComparisonLine> notable) {
     return (notable.isEmpty() ? "" : table(notable).text())
         + cautions(comparison)
         + comparison.headline()
         + "\n";
   }
 
-  private static String markdown(Comparison comparison, List<Check> notable) {
+  private static String markdown(RunComparison comparison, List<ComparisonLine> notable) {
     int shown = Math.min(notable.size(), MAX_MARKDOWN_ROWS);
     return "### QueryArena: "
         + comparison.headline()
@@ -63,7 +63,7 @@ public enum ComparisonFormat {
         + (shown < notable.size() ? "\nAnd " + (notable.size() - shown) + " more.\n" : "");
   }
 
-  private static String junit(Comparison comparison) {
+  private static String junit(RunComparison comparison) {
     List<TestCase> cases = comparison.checks().stream().map(TestCase::of).toList();
     return Mustache.compiler()
         .withEscaper(XmlEscapers.xmlAttributeEscaper()::escape)
@@ -76,14 +76,14 @@ public enum ComparisonFormat {
                 "skipped", comparison.count(Outcome.NOT_COMPARABLE)));
   }
 
-  private static String cautions(Comparison comparison) {
+  private static String cautions(RunComparison comparison) {
     return String.join(
         "", comparison.cautions().stream().map(text -> "Note: " + text + "\n").toList());
   }
 
-  private static Columns table(List<Check> checks) {
-    Columns table = new Columns("outcome", "of", "item", "baseline", "run", "detail");
-    for (Check check : checks) {
+  private static TextColumns table(List<ComparisonLine> checks) {
+    TextColumns table = new TextColumns("outcome", "of", "item", "baseline", "run", "detail");
+    for (ComparisonLine check : checks) {
       table.add(
           check.outcome().toString(),
           check.subject(),
@@ -96,18 +96,18 @@ public enum ComparisonFormat {
   }
 
   // A score keeps all its digits, since any change of it is reported.
-  private static String figure(Check check, @Nullable Double value) {
+  private static String figure(ComparisonLine check, @Nullable Double value) {
     if (value == null) {
       return "-";
     }
-    return check.measure() == Check.Measure.SCORE
+    return check.measure() == ComparisonLine.Measure.SCORE
         ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
-        : Figures.rounded(value);
+        : NumberText.rounded(value);
   }
 
   private record TestCase(
       String subject, String item, boolean failed, boolean skipped, String message) {
-    static TestCase of(Check check) {
+    static TestCase of(ComparisonLine check) {
       return new TestCase(
           check.subject(),
           check.item(),

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.queryarena.reports.regression.Baseline.Game;
 import dev.queryarena.reports.regression.Baseline.Scores;
-import dev.queryarena.reports.regression.Check.Measure;
-import dev.queryarena.reports.regression.Check.Outcome;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.regression.ComparisonLine.Measure;
+import dev.queryarena.reports.regression.ComparisonLine.Outcome;
+import dev.queryarena.reports.text.NumberText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,11 +19,11 @@ final class ScoreChecks {
 
   private ScoreChecks() {}
 
-  static List<Check> of(List<Scores> baseline, List<Scores> run) {
+  static List<ComparisonLine> of(List<Scores> baseline, List<Scores> run) {
     Set<String> arenasPlayed = run.stream().map(Scores::arena).collect(toSet());
     Map<List<String>, Scores> unmatched = new LinkedHashMap<>();
     run.forEach(scores -> unmatched.put(key(scores), scores));
-    List<Check> checks = new ArrayList<>();
+    List<ComparisonLine> checks = new ArrayList<>();
     for (Scores before : baseline) {
       Scores after = unmatched.remove(key(before));
       int size = before.values().size();
@@ -39,12 +39,12 @@ final class ScoreChecks {
     return checks;
   }
 
-  static Check notComparable(Scores scores, String reason) {
+  static ComparisonLine notComparable(Scores scores, String reason) {
     return summary(Outcome.NOT_COMPARABLE, scores, scores.values().size(), reason);
   }
 
-  private static List<Check> compare(Scores before, Scores after) {
-    List<Check> checks = new ArrayList<>();
+  private static List<ComparisonLine> compare(Scores before, Scores after) {
+    List<ComparisonLine> checks = new ArrayList<>();
     String subject = subject(before);
     String measure = before.game() == Game.REWRITE ? "total" : "cost multiple";
     before
@@ -54,7 +54,7 @@ final class ScoreChecks {
               Double now = after.values().get(item);
               if (now == null) {
                 checks.add(
-                    new Check(
+                    new ComparisonLine(
                         Outcome.REGRESSION,
                         Measure.SCORE,
                         subject,
@@ -65,7 +65,8 @@ final class ScoreChecks {
               } else if (Math.abs(now - old) > ROUNDING * Math.max(1, old)) {
                 boolean better = (now > old) == (before.game() == Game.REWRITE);
                 Outcome outcome = better ? Outcome.IMPROVEMENT : Outcome.REGRESSION;
-                checks.add(new Check(outcome, Measure.SCORE, subject, item, old, now, measure));
+                checks.add(
+                    new ComparisonLine(outcome, Measure.SCORE, subject, item, old, now, measure));
               }
             });
     int unchanged = before.values().size() - checks.size();
@@ -80,9 +81,15 @@ final class ScoreChecks {
     return checks;
   }
 
-  private static Check summary(Outcome outcome, Scores scores, long count, String detail) {
-    return new Check(
-        outcome, Measure.SCORE, subject(scores), Figures.count(count, "score"), null, null, detail);
+  private static ComparisonLine summary(Outcome outcome, Scores scores, long count, String detail) {
+    return new ComparisonLine(
+        outcome,
+        Measure.SCORE,
+        subject(scores),
+        NumberText.count(count, "score"),
+        null,
+        null,
+        detail);
   }
 
   private static List<String> key(Scores scores) {

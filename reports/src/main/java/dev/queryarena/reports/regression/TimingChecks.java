@@ -1,8 +1,8 @@
 package dev.queryarena.reports.regression;
 
-import dev.queryarena.reports.board.TimingEstimate;
-import dev.queryarena.reports.regression.Check.Measure;
-import dev.queryarena.reports.regression.Check.Outcome;
+import dev.queryarena.reports.leaderboard.TimingEstimate;
+import dev.queryarena.reports.regression.ComparisonLine.Measure;
+import dev.queryarena.reports.regression.ComparisonLine.Outcome;
 import dev.queryarena.reports.run.Timing;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,10 +24,10 @@ final class TimingChecks {
 
   private TimingChecks() {}
 
-  static List<Check> of(List<Timing> baseline, List<Timing> run, double minRatio) {
+  static List<ComparisonLine> of(List<Timing> baseline, List<Timing> run, double minRatio) {
     Map<List<String>, Timing> unmatched = new LinkedHashMap<>();
     run.forEach(timing -> unmatched.put(key(timing), timing));
-    List<Check> checks = new ArrayList<>();
+    List<ComparisonLine> checks = new ArrayList<>();
     List<Test> tests = new ArrayList<>();
     for (Timing before : baseline) {
       Timing after = unmatched.remove(key(before));
@@ -40,7 +40,7 @@ final class TimingChecks {
     }
     for (Timing added : unmatched.values()) {
       checks.add(
-          new Check(
+          new ComparisonLine(
               Outcome.NEW,
               Measure.TIMING,
               subject(added),
@@ -58,7 +58,7 @@ final class TimingChecks {
     return checks;
   }
 
-  private static Optional<Check> withoutTest(Timing before, Timing after) {
+  private static Optional<ComparisonLine> withoutTest(Timing before, Timing after) {
     List<String> differences = differences(before, after);
     if (!differences.isEmpty()) {
       return Optional.of(
@@ -108,7 +108,7 @@ final class TimingChecks {
     return differences;
   }
 
-  private static Check judge(Test test, double correctedP, double minRatio) {
+  private static ComparisonLine judge(Test test, double correctedP, double minRatio) {
     boolean large = Math.max(test.slowdown(), 1 / test.slowdown()) >= minRatio;
     Outcome outcome = Outcome.UNCHANGED;
     if (large && correctedP < FALSE_ALARM_RATE) {
@@ -124,9 +124,9 @@ final class TimingChecks {
     return check(outcome, test.before(), test.after(), detail);
   }
 
-  private static Check check(
+  private static ComparisonLine check(
       Outcome outcome, Timing before, @Nullable Timing after, String detail) {
-    return new Check(
+    return new ComparisonLine(
         outcome,
         Measure.TIMING,
         subject(before),

@@ -58,7 +58,7 @@ public record RunInfo(
         input,
         now(),
         null,
-        Checkout.commit().orElse(null),
+        GitCheckout.commit().orElse(null),
         Machine.jvm(),
         Machine.current(),
         setup,

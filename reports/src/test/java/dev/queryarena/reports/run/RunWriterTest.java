@@ -1,9 +1,9 @@
 package dev.queryarena.reports.run;
 
-import static dev.queryarena.reports.Samples.correct;
-import static dev.queryarena.reports.Samples.info;
-import static dev.queryarena.reports.Samples.join;
-import static dev.queryarena.reports.Samples.run;
+import static dev.queryarena.reports.SampleRecords.correct;
+import static dev.queryarena.reports.SampleRecords.info;
+import static dev.queryarena.reports.SampleRecords.join;
+import static dev.queryarena.reports.SampleRecords.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -10,7 +10,7 @@ import dev.queryarena.advisor.live.LiveDatabase;
 import dev.queryarena.advisor.live.Session;
 import dev.queryarena.advisor.workload.Workload;
 import dev.queryarena.datasets.tasks.TaskLibrary;
-import dev.queryarena.datasets.tpch.TpchQueries;
+import dev.queryarena.datasets.tasks.TpchQueries;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;

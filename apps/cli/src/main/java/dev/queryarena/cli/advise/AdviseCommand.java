@@ -14,10 +14,10 @@ import dev.queryarena.agents.llm.ModelClient;
 import dev.queryarena.agents.llm.ModelList;
 import dev.queryarena.agents.llm.ModelSettings;
 import dev.queryarena.agents.llm.ProviderVariables;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
 import dev.queryarena.cli.agent.ModelOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.io.UserCache;
@@ -113,7 +113,7 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   @Option(names = "--html", paramLabel = "FILE", description = "Also write a report there.")
   private @Nullable Path html;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
   @Mixin private AdviceOptions limits = new AdviceOptions();
   @Mixin private ModelOptions models = new ModelOptions();
 

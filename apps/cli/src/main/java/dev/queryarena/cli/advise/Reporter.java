@@ -9,8 +9,8 @@ import dev.queryarena.advisor.plan.Analysis;
 import dev.queryarena.advisor.report.HtmlReport;
 import dev.queryarena.advisor.report.JsonReport;
 import dev.queryarena.advisor.report.TextReport;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.io.Json;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what the advisor found, and says which exit status it calls for. */
-record Reporter(Output output, @Nullable Path html) {
+record Reporter(OutputOptions output, @Nullable Path html) {
   int report(Analysis analysis) {
     print(JsonReport.of(analysis), TextReport.of(analysis), () -> HtmlReport.of(analysis));
     return ExitStatus.OK;

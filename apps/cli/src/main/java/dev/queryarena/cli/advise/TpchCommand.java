@@ -3,8 +3,8 @@ package dev.queryarena.cli.advise;
 import dev.queryarena.advisor.AdvisorSettings;
 import dev.queryarena.advisor.benchmark.TpchResult;
 import dev.queryarena.advisor.benchmark.TpchTrial;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
@@ -44,7 +44,7 @@ final class TpchCommand implements Callable<Integer> {
   private double scale = 0.1;
 
   @Mixin private AdviceOptions limits = new AdviceOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() {

@@ -6,7 +6,7 @@ import dev.queryarena.agents.llm.ModelAgent;
 import dev.queryarena.agents.llm.ModelClient;
 import dev.queryarena.agents.llm.ModelSettings;
 import dev.queryarena.agents.llm.RewritePrompt;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.OutputOptions;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -77,7 +77,7 @@ final class ModelCommand implements Callable<Integer> {
   private @Nullable String name;
 
   @Mixin private PlayOptions play = new PlayOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() throws IOException {

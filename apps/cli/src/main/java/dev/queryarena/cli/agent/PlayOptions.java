@@ -5,9 +5,9 @@ import dev.queryarena.agents.play.Campaign;
 import dev.queryarena.agents.play.Episode;
 import dev.queryarena.agents.play.Episode.Slot;
 import dev.queryarena.agents.play.Journal;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Engine;
@@ -51,7 +51,7 @@ final class PlayOptions {
   @Mixin private EngineOptions engines = new EngineOptions();
 
   /** Plays, prints the scores, and returns the exit status. */
-  int run(Entrant entrant, Output output) throws IOException {
+  int run(Entrant entrant, OutputOptions output) throws IOException {
     requireCount("--variants", variants, MAX_VARIANTS);
     List<EngineKind> kinds = engines.kinds(EngineKind.H2);
     if (kinds.size() > 1) {

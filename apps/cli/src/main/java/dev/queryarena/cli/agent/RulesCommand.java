@@ -1,7 +1,7 @@
 package dev.queryarena.cli.agent;
 
 import dev.queryarena.agents.rules.RuleAgent;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.OutputOptions;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
     })
 final class RulesCommand implements Callable<Integer> {
   @Mixin private PlayOptions play = new PlayOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() throws IOException {

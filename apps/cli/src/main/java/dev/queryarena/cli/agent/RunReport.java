@@ -5,9 +5,9 @@ import dev.queryarena.agents.play.Campaign;
 import dev.queryarena.agents.play.Episode;
 import dev.queryarena.agents.play.Episode.Slot;
 import dev.queryarena.agents.play.Tally;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.Progress;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.Progress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +21,13 @@ final class RunReport implements Campaign.Listener, AutoCloseable {
   private static final String HEADER =
       "difficulty  tasks  answers  correct  wrong  failed   mean   best  unchanged";
 
-  private final Output output;
+  private final OutputOptions output;
   private final Path file;
   private @Nullable Progress progress;
   private int unanswered;
   private int rejectedInARow;
 
-  RunReport(Output output, Path file) {
+  RunReport(OutputOptions output, Path file) {
     this.output = output;
     this.file = file;
   }

@@ -3,10 +3,10 @@ package dev.queryarena.cli.check;
 import com.google.auto.service.AutoService;
 import com.google.common.base.Throwables;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.check.CheckJob;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.Progress;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.CheckJob;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.Progress;
 import dev.queryarena.datasets.pairs.Pair;
 import dev.queryarena.datasets.pairs.PairChecker;
 import dev.queryarena.datasets.pairs.PairFile;
@@ -101,7 +101,7 @@ public final class CheckCommand implements Subcommand, Callable<Integer> {
     Schema schema = SchemaReader.read(UserFiles.read(ddl), ddl);
     Query original = PairChecker.admit(UserFiles.read(originalFile), schema, originalFile);
     Query other = PairChecker.admit(UserFiles.read(otherFile), schema, otherFile);
-    Output output = job.output();
+    OutputOptions output = job.output();
     schema.caveats().forEach(caveat -> output.err().println("warning: " + caveat));
     List<Verdict> verdicts = new ArrayList<>();
     for (EngineKind kind : job.kinds()) {

@@ -2,11 +2,11 @@ package dev.queryarena.cli.grade;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.auto.service.AutoService;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.env.rewrite.Difference;
@@ -66,7 +66,7 @@ public final class GradeCommand implements Subcommand, Callable<Integer> {
 
   @Mixin private TaskOptions tasks;
   @Mixin private EngineOptions engines;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() {

@@ -1,12 +1,12 @@
 package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.reports.regression.Baseline;
 import dev.queryarena.reports.run.Run;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.text.NumberText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -51,7 +51,7 @@ public final class BaselineCommand implements Subcommand {
         description = "Leave out timings, which hold for one machine only.")
     private boolean scoresOnly;
 
-    @Mixin private Output output;
+    @Mixin private OutputOptions output;
 
     @Override
     public Integer call() throws IOException {
@@ -65,7 +65,9 @@ public final class BaselineCommand implements Subcommand {
           () ->
               "Saved %s and %s as %s"
                   .formatted(
-                      Figures.count(scores, "score"), Figures.count(timings, "timing"), file));
+                      NumberText.count(scores, "score"),
+                      NumberText.count(timings, "timing"),
+                      file));
       return ExitStatus.OK;
     }
   }

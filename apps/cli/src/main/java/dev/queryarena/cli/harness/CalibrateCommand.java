@@ -2,18 +2,18 @@ package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.benchmarks.jmh.JmhOptions;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.benchmarks.latency.Calibration;
 import dev.queryarena.benchmarks.latency.Calibration.Trial;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
-import dev.queryarena.reports.regression.Comparison;
+import dev.queryarena.reports.regression.RunComparison;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ public final class CalibrateCommand implements Subcommand, Callable<Integer> {
 
   @Mixin private EngineOptions engineOptions;
   @Mixin private JmhOptions jmhOptions;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() throws IOException {
@@ -62,7 +62,7 @@ public final class CalibrateCommand implements Subcommand, Callable<Integer> {
     for (EngineKind kind : engineOptions.kinds(EngineKind.H2)) {
       try (Engine engine = engineOptions.open(kind);
           JmhSession jmh = new JmhSession(settings, logs, output.err())) {
-        new Calibration(engine, jmh, Comparison.DEFAULT_MIN_RATIO)
+        new Calibration(engine, jmh, RunComparison.DEFAULT_MIN_RATIO)
             .run(
                 trials,
                 trial -> {

@@ -2,13 +2,13 @@ package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.reports.regression.Baseline;
-import dev.queryarena.reports.regression.Comparison;
 import dev.queryarena.reports.regression.ComparisonFormat;
+import dev.queryarena.reports.regression.RunComparison;
 import dev.queryarena.reports.run.GraderVersions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,19 +63,20 @@ public final class CompareCommand implements Subcommand, Callable<Integer> {
       names = "--min-ratio",
       paramLabel = "RATIO",
       description = "The least slowdown that counts (default: ${DEFAULT-VALUE}).")
-  private double minRatio = Comparison.DEFAULT_MIN_RATIO;
+  private double minRatio = RunComparison.DEFAULT_MIN_RATIO;
 
   @Option(names = "--exact", description = "Also fail if a score rose or is new.")
   private boolean exact;
 
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() throws IOException {
     if (!(minRatio >= 1)) {
       throw new InputException("--min-ratio must be at least 1, such as 1.2 for 20% slower");
     }
-    Comparison comparison = Comparison.of(Baseline.read(baseline), Baseline.read(run), minRatio);
+    RunComparison comparison =
+        RunComparison.of(Baseline.read(baseline), Baseline.read(run), minRatio);
     if (junit != null) {
       AtomicFiles.write(junit, ComparisonFormat.JUNIT.write(comparison));
     }

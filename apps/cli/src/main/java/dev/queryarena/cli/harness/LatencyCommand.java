@@ -2,34 +2,34 @@ package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
 import dev.queryarena.benchmarks.jmh.JmhOptions;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.benchmarks.join.EpisodeReplay;
 import dev.queryarena.benchmarks.latency.JobWorkload;
 import dev.queryarena.benchmarks.latency.LatencySuite;
+import dev.queryarena.benchmarks.latency.LatencyWorkload;
 import dev.queryarena.benchmarks.latency.TaskWorkload;
-import dev.queryarena.benchmarks.latency.Workload;
-import dev.queryarena.benchmarks.run.InputDigest;
-import dev.queryarena.benchmarks.run.OpenEngines;
-import dev.queryarena.benchmarks.run.RunOptions;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OpenEngines;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Engines;
+import dev.queryarena.reports.leaderboard.RunViews;
+import dev.queryarena.reports.run.InputDigest;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.Run;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
 import dev.queryarena.reports.run.Timing;
-import dev.queryarena.reports.view.Views;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -128,12 +128,12 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
   @Mixin private TaskOptions taskOptions;
   @Mixin private EngineOptions engineOptions;
   @Mixin private JmhOptions jmhOptions;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() throws IOException {
     checkOptions();
-    Workload workload = workload();
+    LatencyWorkload workload = workload();
     JmhSettings settings = jmhOptions.settings(JmhSettings.STANDARD);
     Path folder = runOptions.folderOr(Path.of("results", "latency"));
     Run run;
@@ -152,7 +152,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
           writer.finish(
               List.of("JMH ran " + settings.forks() + " forks; " + settings.describe() + "."));
     }
-    RunOptions.summarize(run, Views.write(run), output);
+    RunOptions.summarize(run, RunViews.write(run), output);
     return run.timings().stream().anyMatch(timing -> timing.status() == Timing.Status.DIFFERENT)
         ? ExitStatus.FINDING
         : ExitStatus.OK;
@@ -172,7 +172,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
     require(scale == 1 || imdb == null, "--scale is for generated rows, not --imdb");
   }
 
-  private Workload workload() {
+  private LatencyWorkload workload() {
     return switch (suite) {
       case TASKS -> tasks("Query latency: tasks", taskOptions.library());
       case TPCH -> tasks("Query latency: TPC-H", taskOptions.library().split(Split.TPCH));
@@ -181,7 +181,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
     };
   }
 
-  private Workload tasks(String title, TaskLibrary library) {
+  private LatencyWorkload tasks(String title, TaskLibrary library) {
     return TaskWorkload.of(
         title,
         library,
@@ -228,7 +228,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
     return engines;
   }
 
-  private RunInfo describe(Workload workload, OpenEngines engines) {
+  private RunInfo describe(LatencyWorkload workload, OpenEngines engines) {
     Map<String, String> settings =
         Map.of(
             "scale",

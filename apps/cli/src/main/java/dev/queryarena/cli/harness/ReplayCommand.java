@@ -2,8 +2,8 @@ package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.replay.Replay;
 import dev.queryarena.benchmarks.replay.ReplayJob;
+import dev.queryarena.benchmarks.replay.ThreadedReplay;
 import dev.queryarena.cli.Subcommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -46,6 +46,7 @@ public final class ReplayCommand implements Subcommand, Callable<Integer> {
       throw new InputException("--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
     }
     return job.run(
-        (source, grader, run, onAttempt) -> Replay.play(source, grader, threads, run, onAttempt));
+        (source, grader, run, onAttempt) ->
+            ThreadedReplay.play(source, grader, threads, run, onAttempt));
   }
 }

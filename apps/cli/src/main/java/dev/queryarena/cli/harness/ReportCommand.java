@@ -1,14 +1,14 @@
 package dev.queryarena.cli.harness;
 
 import com.google.auto.service.AutoService;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.RunOptions;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
+import dev.queryarena.reports.leaderboard.RunViews;
 import dev.queryarena.reports.run.Run;
 import dev.queryarena.reports.run.RunMerger;
 import dev.queryarena.reports.run.RunWriter;
-import dev.queryarena.reports.view.Views;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ public final class ReportCommand implements Subcommand, Callable<Integer> {
   private boolean history;
 
   @Mixin private RunOptions runOptions;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() throws IOException {
@@ -65,7 +65,7 @@ public final class ReportCommand implements Subcommand, Callable<Integer> {
               runOptions.existingOr(RunWriter.Existing.KEEP));
     }
     RunOptions.summarize(
-        shown, Views.write(shown, history ? runs.subList(0, newest) : shown.history()), output);
+        shown, RunViews.write(shown, history ? runs.subList(0, newest) : shown.history()), output);
     return ExitStatus.OK;
   }
 }

@@ -1,13 +1,13 @@
 package dev.queryarena.cli.joins;
 
 import com.google.common.math.Quantiles;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.RunOptions;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
 import dev.queryarena.datasets.join.RowCounts;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RunFile;
-import dev.queryarena.reports.view.Columns;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.text.NumberText;
+import dev.queryarena.reports.text.TextColumns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,12 +22,12 @@ final class AttemptPrinter {
 
   private record Entrant(String agent, String dataset, String mode) {}
 
-  private final Output output;
+  private final OutputOptions output;
   private final Map<Entrant, List<Double>> multiples = new LinkedHashMap<>();
   private final RunOptions runOptions;
   private final List<JoinAttempt> kept = new ArrayList<>();
 
-  AttemptPrinter(Output output, RunOptions runOptions) {
+  AttemptPrinter(OutputOptions output, RunOptions runOptions) {
     this.output = output;
     this.runOptions = runOptions;
   }
@@ -53,19 +53,19 @@ final class AttemptPrinter {
     output.result(
         record,
         () ->
-            Columns.printable(
+            TextColumns.printable(
                 ROW.formatted(
                     attempt.queryId(),
                     attempt.agent(),
                     rows(attempt.cost()),
                     rows(attempt.optimum()),
-                    Figures.rounded(attempt.multiple()),
+                    NumberText.rounded(attempt.multiple()),
                     attempt.plan())));
   }
 
   /** A count in full, as long as it fits a column. */
   static String rows(double count) {
-    return count < 1e14 ? RowCounts.text(count) : Figures.rounded(count);
+    return count < 1e14 ? RowCounts.text(count) : NumberText.rounded(count);
   }
 
   void finish(String command) throws IOException {
@@ -79,8 +79,8 @@ final class AttemptPrinter {
   }
 
   private void summarize() {
-    Columns table =
-        new Columns("agent", "dataset", "mode", "queries", "median", "geomean", "p90", "max");
+    TextColumns table =
+        new TextColumns("agent", "dataset", "mode", "queries", "median", "geomean", "p90", "max");
     multiples.forEach(
         (entrant, values) ->
             table.add(
@@ -88,11 +88,11 @@ final class AttemptPrinter {
                 entrant.dataset(),
                 entrant.mode(),
                 Integer.toString(values.size()),
-                Figures.rounded(Quantiles.median().compute(values)),
-                Figures.rounded(
+                NumberText.rounded(Quantiles.median().compute(values)),
+                NumberText.rounded(
                     Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow())),
-                Figures.rounded(Quantiles.percentiles().index(90).compute(values)),
-                Figures.rounded(Collections.max(values))));
+                NumberText.rounded(Quantiles.percentiles().index(90).compute(values)),
+                NumberText.rounded(Collections.max(values))));
     output.out().printf("%nCost as a multiple of the optimum%n%s", table.text());
   }
 }

@@ -1,14 +1,14 @@
 package dev.queryarena.cli.joins;
 
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.datasets.join.Anomalies;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.datasets.join.CardinalityAnomalies;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.QueryAudit;
 import dev.queryarena.datasets.join.QueryAudit.Standing;
 import dev.queryarena.io.Json;
-import dev.queryarena.reports.view.Columns;
+import dev.queryarena.reports.text.TextColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -41,7 +41,7 @@ final class AuditCommand implements Callable<Integer> {
   @Parameters(paramLabel = "NAME|DIR", description = "The same as --dataset.")
   private List<String> moreNames = new ArrayList<>();
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() {
@@ -65,7 +65,7 @@ final class AuditCommand implements Callable<Integer> {
 
   private static final class Findings {
     private final List<QueryAudit> audits;
-    private final Columns table = new Columns("finding", "queries", "sets", "for example");
+    private final TextColumns table = new TextColumns("finding", "queries", "sets", "for example");
 
     Findings(List<QueryAudit> audits) {
       this.audits = audits;
@@ -80,9 +80,9 @@ final class AuditCommand implements Callable<Integer> {
           a -> a.leftDeep().standing() == Standing.TOO_LOW);
       add("stored bushy cost above the optimum", a -> bushyIs(a, Standing.TOO_HIGH));
       add("stored bushy cost below any plan without products", a -> bushyIs(a, Standing.TOO_LOW));
-      addSets("rows grow when a table is joined on its id", Anomalies::keyViolations);
-      addSets("more rows than a Cartesian product", Anomalies::productViolations);
-      addSets("count overflowed 64 bits", Anomalies::overflows);
+      addSets("rows grow when a table is joined on its id", CardinalityAnomalies::keyViolations);
+      addSets("more rows than a Cartesian product", CardinalityAnomalies::productViolations);
+      addSets("count overflowed 64 bits", CardinalityAnomalies::overflows);
       add("suspect: any of those three", QueryAudit::suspect);
       add("empty result", a -> a.anomalies().empty());
       add("held out, but its SQL is also in training", a -> a.repeatsTraining() != null);
@@ -93,7 +93,7 @@ final class AuditCommand implements Callable<Integer> {
       return audit.bushy() != null && audit.bushy().standing() == standing;
     }
 
-    private void addSets(String finding, ToIntFunction<Anomalies> count) {
+    private void addSets(String finding, ToIntFunction<CardinalityAnomalies> count) {
       long sets = audits.stream().map(QueryAudit::anomalies).mapToLong(count::applyAsInt).sum();
       add(finding, audit -> count.applyAsInt(audit.anomalies()) > 0, Long.toString(sets));
     }

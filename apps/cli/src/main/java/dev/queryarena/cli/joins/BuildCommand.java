@@ -2,8 +2,8 @@ package dev.queryarena.cli.joins;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.datasets.join.CardinalityCounter;
 import dev.queryarena.datasets.join.JoinFolder;
 import dev.queryarena.datasets.join.RowCounts;
@@ -67,7 +67,7 @@ final class BuildCommand implements Callable<Integer> {
       description = "For one count; 0 for no limit (default: ${DEFAULT-VALUE}).")
   private int timeoutSeconds = 600;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   private long tenthsReported;
 

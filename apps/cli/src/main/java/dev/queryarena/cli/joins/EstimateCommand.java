@@ -1,7 +1,7 @@
 package dev.queryarena.cli.joins;
 
 import dev.queryarena.agents.join.Estimate;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.datasets.join.EstimateFile;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.env.join.Cardinalities;
@@ -34,7 +34,7 @@ final class EstimateCommand implements Runnable {
 
   @Mixin private DatasetOption datasetOption = new DatasetOption();
   @Mixin private QuerySelection selection = new QuerySelection();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public void run() {

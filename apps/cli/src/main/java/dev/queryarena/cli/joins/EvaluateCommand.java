@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.ImmutableDoubleArray;
 import dev.queryarena.agents.join.Planner;
 import dev.queryarena.agents.join.Sight;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.join.JoinContest;
-import dev.queryarena.benchmarks.run.RunOptions;
+import dev.queryarena.benchmarks.join.JoinScorer;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
 import dev.queryarena.datasets.join.EstimateFile;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.env.join.Cardinalities;
@@ -16,7 +16,7 @@ import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.graders.join.QError;
 import dev.queryarena.io.Json;
 import dev.queryarena.reports.run.JoinAttempt;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.text.NumberText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -60,13 +60,13 @@ final class EvaluateCommand implements Callable<Integer> {
   @Mixin private DatasetOption datasetOption = new DatasetOption();
   @Mixin private ModeOptions modeOptions = new ModeOptions();
   @Mixin private RunOptions runOptions = new RunOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() throws IOException {
     JoinDataset dataset = datasetOption.load();
     String name = Objects.requireNonNullElse(agent, FilenameUtils.getBaseName(file.toString()));
-    JoinContest contest = new JoinContest(dataset, modeOptions.mode());
+    JoinScorer contest = new JoinScorer(dataset, modeOptions.mode());
     AttemptPrinter printer = new AttemptPrinter(output, runOptions);
     ImmutableDoubleArray.Builder allErrors = ImmutableDoubleArray.builder();
     for (Map.Entry<JoinQuery, Cardinalities> estimate :
@@ -88,10 +88,10 @@ final class EvaluateCommand implements Callable<Integer> {
           .out()
           .printf(
               "%nQ-error of %s: median %s, p90 %s, max %s%n",
-              Figures.count(errors.length, "estimate"),
-              Figures.rounded(pooled.median()),
-              Figures.rounded(pooled.p90()),
-              Figures.rounded(pooled.max()));
+              NumberText.count(errors.length, "estimate"),
+              NumberText.rounded(pooled.median()),
+              NumberText.rounded(pooled.p90()),
+              NumberText.rounded(pooled.max()));
     }
     return ExitStatus.OK;
   }

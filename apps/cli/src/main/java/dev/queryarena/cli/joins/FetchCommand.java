@@ -1,7 +1,7 @@
 package dev.queryarena.cli.joins;
 
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.JoinGymImport;
@@ -36,7 +36,7 @@ final class FetchCommand implements Runnable {
       description = "An archive or a checkout of JoinGym (default: the pinned commit on GitHub).")
   private @Nullable String from;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public void run() {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       OptimalCommand.class,
       RunCommand.class,
-      ReplayCommand.class,
+      JoinReplayCommand.class,
       EstimateCommand.class,
       EvaluateCommand.class
     })

@@ -1,11 +1,11 @@
 package dev.queryarena.cli.joins;
 
-import dev.queryarena.benchmarks.command.Output;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.RowCounts;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.graders.join.JoinGrader;
-import dev.queryarena.reports.view.Columns;
+import dev.queryarena.reports.text.TextColumns;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +28,7 @@ final class OptimalCommand implements Runnable {
   @Mixin private DatasetOption datasetOption = new DatasetOption();
   @Mixin private QuerySelection selection = new QuerySelection();
   @Mixin private ModeOptions modeOptions = new ModeOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public void run() {
@@ -49,7 +49,7 @@ final class OptimalCommand implements Runnable {
               grader.mode().cartesian(),
               RowCounts.number(cost),
               plan),
-          () -> Columns.printable(ROW.formatted(query.id(), AttemptPrinter.rows(cost), plan)));
+          () -> TextColumns.printable(ROW.formatted(query.id(), AttemptPrinter.rows(cost), plan)));
     }
   }
 }

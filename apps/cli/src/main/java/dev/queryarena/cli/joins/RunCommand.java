@@ -6,10 +6,10 @@ import dev.queryarena.agents.join.JoinAgents;
 import dev.queryarena.agents.join.Sight;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.join.JoinContest;
-import dev.queryarena.benchmarks.run.RunOptions;
+import dev.queryarena.benchmarks.join.JoinScorer;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinSplit;
 import dev.queryarena.env.join.JoinMode;
@@ -55,7 +55,7 @@ final class RunCommand implements Callable<Integer> {
   @Mixin private QuerySelection selection = new QuerySelection();
   @Mixin private ModeOptions modeOptions = new ModeOptions();
   @Mixin private RunOptions runOptions = new RunOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() throws IOException {
@@ -67,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
         && queries.stream().anyMatch(query -> dataset.split(query) == JoinSplit.TRAIN)) {
       output.err().println("note: this includes training queries; --split test leaves them out");
     }
-    JoinContest contest = new JoinContest(dataset, modeOptions.mode());
+    JoinScorer contest = new JoinScorer(dataset, modeOptions.mode());
     AttemptPrinter printer = new AttemptPrinter(output, runOptions);
     for (JoinQuery query : queries) {
       for (JoinAgent agent : agents) {

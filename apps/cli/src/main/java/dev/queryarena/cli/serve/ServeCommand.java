@@ -2,11 +2,11 @@ package dev.queryarena.cli.serve;
 
 import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.engine.AtExit;
@@ -101,7 +101,7 @@ public final class ServeCommand implements Subcommand, Callable<Integer> {
 
   @Mixin private EngineOptions engines;
   @Mixin private TaskOptions tasks;
-  @Mixin private Output output;
+  @Mixin private OutputOptions output;
 
   @Override
   public Integer call() throws InterruptedException {

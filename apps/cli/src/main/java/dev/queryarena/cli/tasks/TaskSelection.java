@@ -1,7 +1,7 @@
 package dev.queryarena.cli.tasks;
 
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.command.TaskOptions;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.TaskOptions;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class TaskSelection {
   private @Nullable Split split;
 
   /** Warns of whatever the tasks' schemas declare that is not honoured. */
-  TaskLibrary library(Output output) {
+  TaskLibrary library(OutputOptions output) {
     TaskLibrary library = library();
     ids().stream()
         .flatMap(id -> library.caveats(id).stream())

@@ -3,8 +3,8 @@ package dev.queryarena.cli.tasks;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.auto.service.AutoService;
-import dev.queryarena.benchmarks.command.Output;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.RewriteTask;
@@ -34,7 +34,7 @@ public final class TasksCommand implements Subcommand, Runnable {
       long variants) {}
 
   @Mixin private TaskSelection selection = new TaskSelection();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Option(names = "--seed", description = "The variant to show (default: ${DEFAULT-VALUE}).")
   private long seed;

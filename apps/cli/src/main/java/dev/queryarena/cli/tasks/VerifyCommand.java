@@ -2,11 +2,11 @@ package dev.queryarena.cli.tasks;
 
 import com.google.common.base.Throwables;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.EngineOptions;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.OpenEngines;
-import dev.queryarena.benchmarks.run.Progress;
+import dev.queryarena.commands.EngineOptions;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OpenEngines;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.Progress;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.datasets.verify.TaskVerifier;
 import dev.queryarena.datasets.verify.Thoroughness;
@@ -46,7 +46,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private TaskSelection selection = new TaskSelection();
   @Mixin private EngineOptions engineOptions = new EngineOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Option(names = "--seed", description = "The first variant to check (default: ${DEFAULT-VALUE}).")
   private long firstSeed;

@@ -4,12 +4,12 @@ import com.google.auto.service.AutoService;
 import com.google.common.base.Joiner;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
-import dev.queryarena.benchmarks.command.ExitStatus;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.run.RunOptions;
-import dev.queryarena.benchmarks.train.Algorithm;
-import dev.queryarena.benchmarks.train.Trainer;
 import dev.queryarena.cli.Subcommand;
+import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.RunOptions;
+import dev.queryarena.commands.train.Algorithm;
+import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.JoinSplit;
@@ -103,7 +103,7 @@ public final class TrainCommand implements Subcommand, Callable<Integer> {
   @Option(names = "--show-settings", description = "Print every setting, and do not train.")
   private boolean showSettings;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOptions output = new OutputOptions();
 
   @Override
   public Integer call() throws IOException {

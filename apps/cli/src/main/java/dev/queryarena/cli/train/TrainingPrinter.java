@@ -1,12 +1,12 @@
 package dev.queryarena.cli.train;
 
 import dev.queryarena.agents.policy.Checkpoint;
-import dev.queryarena.benchmarks.command.Output;
-import dev.queryarena.benchmarks.train.Evaluation;
-import dev.queryarena.benchmarks.train.Trainer;
+import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.commands.train.Evaluation;
+import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.reports.run.RunFile;
-import dev.queryarena.reports.view.Figures;
+import dev.queryarena.reports.text.NumberText;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -23,11 +23,11 @@ final class TrainingPrinter {
       String checkpoint,
       String page) {}
 
-  private final Output output;
+  private final OutputOptions output;
   private final Trainer.Job job;
   private final JoinMode mode;
 
-  TrainingPrinter(Output output, Trainer.Job job) {
+  TrainingPrinter(OutputOptions output, Trainer.Job job) {
     this.output = output;
     this.job = job;
     mode = job.course().mode();
@@ -57,7 +57,7 @@ final class TrainingPrinter {
             point.steps(),
             point.wallSeconds(),
             multiples(point),
-            Figures.rounded(point.trainGeometricMean()));
+            NumberText.rounded(point.trainGeometricMean()));
   }
 
   /** The dataset is as the user named it, for the next command. */
@@ -104,8 +104,8 @@ final class TrainingPrinter {
   private static String multiples(Evaluation point) {
     return "median %s, p90 %s, geometric mean %s"
         .formatted(
-            Figures.rounded(point.median()),
-            Figures.rounded(point.p90()),
-            Figures.rounded(point.geometricMean()));
+            NumberText.rounded(point.median()),
+            NumberText.rounded(point.p90()),
+            NumberText.rounded(point.geometricMean()));
   }
 }

@@ -6,13 +6,13 @@ import dev.queryarena.cli.Browser;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.reports.leaderboard.RunViews;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RewriteAttempt;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
 import dev.queryarena.reports.run.Timing;
-import dev.queryarena.reports.view.Views;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +47,7 @@ class LeaderboardPageTest {
           List.of(
               timing("h2", Timing.Status.TIMEOUT),
               timing("postgres", Timing.Status.OK, 2.0, 2.0, 2.0)));
-      Views.write(run.finish(List.of()));
+      RunViews.write(run.finish(List.of()));
     }
   }
 

@@ -3,7 +3,7 @@ package dev.queryarena.cli.joins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.queryarena.benchmarks.join.JoinContest;
+import dev.queryarena.benchmarks.join.JoinScorer;
 import dev.queryarena.cli.Cli;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
@@ -145,7 +145,7 @@ class OwnDatasetsTest {
 
     List<JoinAttempt> attempts =
         shop.queries(JoinSplit.TEST).stream()
-            .map(JoinContest.everyone(shop, 0))
+            .map(JoinScorer.everyone(shop, 0))
             .flatMap(List::stream)
             .toList();
 

@@ -3,8 +3,8 @@ package dev.queryarena.cli.train;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.queryarena.benchmarks.train.Trainer;
 import dev.queryarena.cli.Cli;
+import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;

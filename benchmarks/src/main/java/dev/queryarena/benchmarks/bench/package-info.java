@@ -1,0 +1,5 @@
+/** The main job. */
+@NullMarked
+package dev.queryarena.benchmarks.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.queryarena.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
+import dev.queryarena.HarnessFault;
+import dev.queryarena.InputException;
+import dev.queryarena.engine.ConnectionUrl;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import picocli.CommandLine;
+
+/** The conventions that every command shares: option syntax, error messages and exit status. */
+public final class Commands {
+  private Commands() {}
+
+  /** Call it after adding subcommands, since picocli applies settings to those it has. */
+  public static CommandLine configure(CommandLine commandLine) {
+    return commandLine
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        // SQL and names may begin with @, which would otherwise name a file of arguments.
+        .setExpandAtFiles(false)
+        .setUsageHelpAutoWidth(true)
+        .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
+        .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true))
+        .setParameterExceptionHandler((mistake, args) -> reportUsage(mistake))
+        .setExecutionExceptionHandler(
+            (failure, failed, parsed) -> report(failure, failed.getErr()));
+  }
+
+  private static int reportUsage(CommandLine.ParameterException mistake) {
+    PrintWriter err = mistake.getCommandLine().getErr();
+    err.println(ConnectionUrl.hidePasswords("error: " + mistake.getMessage()));
+    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err);
+    err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return ExitStatus.BAD_INPUT;
+  }
+
+  private static int report(Exception failure, PrintWriter err) {
+    boolean explained = failure instanceof InputException || failure instanceof HarnessFault;
+    boolean ofTheMachine =
+        failure instanceof IOException || failure instanceof UncheckedIOException;
+    if (explained) {
+      err.println(ConnectionUrl.hidePasswords("error: " + failure.getMessage()));
+    } else if (ofTheMachine) {
+      err.println(ConnectionUrl.hidePasswords("error: " + Throwables.getRootCause(failure)));
+    } else {
+      err.println("internal error: " + failure + " (QUERYARENA_DEBUG=1 shows where)");
+    }
+    if (System.getenv("QUERYARENA_DEBUG") != null) {
+      failure.printStackTrace(err);
+    }
+    return failure instanceof InputException ? ExitStatus.BAD_INPUT : ExitStatus.FAULT;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.queryarena.datasets.generate;
+
+import dev.queryarena.graders.search.generate.Constraints;
+import dev.queryarena.graders.search.generate.DatabaseGenerator;
+import dev.queryarena.graders.search.generate.Survey;
+import dev.queryarena.graders.search.model.PlanCompiler;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.Query;
+import dev.queryarena.sql.SqlText;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Small databases on which a query returns rows, from the counterexample search. Values drawn at
+ * random would hardly ever meet the query's conditions, or a table's checks; these do.
+ */
+record MatchingRows(List<Snapshot> databases) {
+  static final MatchingRows NONE = new MatchingRows(List.of());
+
+  private static final int COUNT = 12;
+
+  static MatchingRows of(Constraints constraints, Query query) {
+    return of(constraints, query, COUNT);
+  }
+
+  /** Rows that the table accepts one at a time, with a variety of values. */
+  static List<List<@Nullable Object>> variedRows(Constraints constraints, TableDef table) {
+    String sql = "SELECT * FROM " + SqlText.identifier(table.name());
+    return of(constraints, Query.trusted(sql), 4 * COUNT).rows(table);
+  }
+
+  /** About that many rows that the table accepts together, which differ only in their keys. */
+  static List<List<@Nullable Object>> distinctRows(
+      Constraints constraints, TableDef table, int count) {
+    String sql =
+        "SELECT 1 FROM %s HAVING COUNT(*) >= %s".formatted(SqlText.identifier(table.name()), count);
+    return of(constraints, Query.trusted(sql), 3).bestRows(table);
+  }
+
+  private static MatchingRows of(Constraints constraints, Query query, int count) {
+    Survey survey = new Survey(PlanCompiler.compile(constraints.schema(), query));
+    DatabaseGenerator generator = new DatabaseGenerator(constraints, List.of(survey));
+    return new MatchingRows(IntStream.range(0, count).mapToObj(generator::witness).toList());
+  }
+
+  /** The table's rows in the largest database, which is the likeliest to reach any COUNT. */
+  List<List<@Nullable Object>> bestRows(TableDef table) {
+    return databases.stream()
+        .max(Comparator.comparingLong(Snapshot::rowCount))
+        .map(database -> database.rows(table))
+        .orElse(List.of());
+  }
+
+  /** The table's rows in all of them. */
+  List<List<@Nullable Object>> rows(TableDef table) {
+    return databases.stream().flatMap(database -> database.rows(table).stream()).toList();
+  }
+}

@@ -1,4 +1,0 @@
-package dev.queryarena.reports.board;
-
-/** A 95% confidence interval. */
-public record Interval(double low, double high) {}

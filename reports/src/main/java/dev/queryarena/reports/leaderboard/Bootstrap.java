@@ -1,0 +1,46 @@
+package dev.queryarena.reports.leaderboard;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * The percentile bootstrap of a mean. Every sample of one size is resampled with the same draws, so
+ * two of them over the same items can be compared in pairs.
+ */
+final class Bootstrap {
+  /** With fewer items than this, resampling says nothing. */
+  static final int MIN_ITEMS = 3;
+
+  private static final int RESAMPLES = 2000;
+  private static final int TAIL = RESAMPLES / 40;
+  private static final long SEED = 0;
+
+  private final double[] means = new double[RESAMPLES];
+
+  Bootstrap(double[] values) {
+    SplittableRandom random = new SplittableRandom(SEED);
+    for (int resample = 0; resample < RESAMPLES; resample++) {
+      double sum = 0;
+      for (int i = 0; i < values.length; i++) {
+        sum += values[random.nextInt(values.length)];
+      }
+      means[resample] = sum / values.length;
+    }
+  }
+
+  Interval interval() {
+    return middle95(means.clone());
+  }
+
+  /** The interval of this mean minus the other's. */
+  Interval minus(Bootstrap other) {
+    double[] differences = new double[RESAMPLES];
+    Arrays.setAll(differences, resample -> means[resample] - other.means[resample]);
+    return middle95(differences);
+  }
+
+  private static Interval middle95(double[] values) {
+    Arrays.sort(values);
+    return new Interval(values[TAIL], values[RESAMPLES - 1 - TAIL]);
+  }
+}

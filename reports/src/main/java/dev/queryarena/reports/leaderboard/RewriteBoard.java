@@ -1,0 +1,215 @@
+package dev.queryarena.reports.leaderboard;
+
+import dev.queryarena.env.rewrite.Difficulty;
+import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.reports.run.RewriteAttempt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tallies the rewrites graded on one engine. Attempts are averaged within an instance, instances
+ * within a family, and families within the board, so repeating an easy task buys nothing. An
+ * instance that an agent left out counts as a failure, and one that cannot be graded counts for
+ * nobody.
+ */
+final class RewriteBoard {
+  private static final double ROUNDING = 1e-9;
+
+  /** The grader stops an answer once it has done ten times the original's work. */
+  private static final double WORK_RATIO_OF_TIMEOUT = 0.1;
+
+  private final String engine;
+  private final Map<String, Family> families = new TreeMap<>();
+  private final Map<String, Map<Difficulty, Map<Verdict, Long>>> verdictsByAgent = new TreeMap<>();
+  private final List<UngradableTask> ungradable = new ArrayList<>();
+
+  RewriteBoard(String engine) {
+    this.engine = engine;
+  }
+
+  void add(RewriteAttempt attempt) {
+    Family family =
+        families.computeIfAbsent(attempt.taskId(), id -> new Family(attempt.difficulty()));
+    if (!attempt.grade().taskUngradable()) {
+      family.add(attempt);
+    } else if (family.leaveOut(attempt.seed())) {
+      ungradable.add(
+          new UngradableTask(engine, attempt.taskId(), attempt.seed(), attempt.grade().message()));
+    }
+    verdictsByAgent
+        .computeIfAbsent(attempt.agent(), agent -> new EnumMap<>(Difficulty.class))
+        .computeIfAbsent(family.difficulty, difficulty -> new EnumMap<>(Verdict.class))
+        .merge(attempt.grade().verdict(), 1L, Long::sum);
+  }
+
+  List<RewriteStanding> standings() {
+    List<RewriteStanding> standings =
+        new ArrayList<>(standings(Leaderboards.ALL, Set.of(Difficulty.values())));
+    for (Difficulty difficulty : Difficulty.values()) {
+      standings.addAll(standings(difficulty.toString(), Set.of(difficulty)));
+    }
+    return standings;
+  }
+
+  List<UngradableTask> ungradable() {
+    return ungradable;
+  }
+
+  List<TaskScore> taskScores() {
+    List<TaskScore> scores = new ArrayList<>();
+    families.forEach(
+        (id, family) -> {
+          for (String agent : new TreeSet<>(family.byAgent.keySet())) {
+            double total = family.mean(agent, tally -> tally.total);
+            scores.add(new TaskScore(engine, id, family.difficulty, agent, total));
+          }
+        });
+    return scores;
+  }
+
+  private List<RewriteStanding> standings(String label, Set<Difficulty> difficulties) {
+    List<Family> slice =
+        families.values().stream()
+            .filter(f -> difficulties.contains(f.difficulty) && !f.seeds.isEmpty())
+            .toList();
+    if (slice.isEmpty()) {
+      return List.of();
+    }
+    List<Entrant> entrants =
+        verdictsByAgent.keySet().stream()
+            .map(agent -> Entrant.of(agent, slice))
+            .sorted(Comparator.comparingDouble(Entrant::meanTotal).reversed())
+            .toList();
+    List<Rank> ranks = Rank.of(entrants, Entrant::beats);
+    List<RewriteStanding> standings = new ArrayList<>();
+    for (int i = 0; i < entrants.size(); i++) {
+      String agent = entrants.get(i).agent();
+      Bootstrap bootstrap = entrants.get(i).bootstrap();
+      standings.add(
+          new RewriteStanding(
+              engine,
+              label,
+              ranks.get(i),
+              agent,
+              entrants.get(i).meanTotal(),
+              bootstrap == null ? null : bootstrap.interval(),
+              mean(slice, agent, tally -> tally.correct),
+              Math.exp(mean(slice, agent, tally -> tally.logRatio)),
+              Math.exp(mean(slice, agent, tally -> tally.logRatioKeepBetter)),
+              mean(slice, agent, tally -> tally.slower),
+              slice.size(),
+              slice.stream().mapToLong(family -> family.instances(agent).size()).sum(),
+              slice.stream().mapToLong(family -> family.seeds.size()).sum(),
+              verdicts(agent, difficulties)));
+    }
+    return standings;
+  }
+
+  private Map<Verdict, Long> verdicts(String agent, Set<Difficulty> difficulties) {
+    Map<Verdict, Long> counts = new EnumMap<>(Verdict.class);
+    Map<Difficulty, Map<Verdict, Long>> byDifficulty =
+        verdictsByAgent.getOrDefault(agent, Map.of());
+    for (Difficulty difficulty : difficulties) {
+      byDifficulty
+          .getOrDefault(difficulty, Map.of())
+          .forEach((verdict, count) -> counts.merge(verdict, count, Long::sum));
+    }
+    return counts;
+  }
+
+  private static double mean(List<Family> slice, String agent, ToDoubleFunction<Tally> measure) {
+    return slice.stream().mapToDouble(family -> family.mean(agent, measure)).sum() / slice.size();
+  }
+
+  private record Entrant(String agent, double meanTotal, @Nullable Bootstrap bootstrap) {
+    static Entrant of(String agent, List<Family> slice) {
+      double[] totals = slice.stream().mapToDouble(f -> f.mean(agent, t -> t.total)).toArray();
+      return new Entrant(
+          agent,
+          Arrays.stream(totals).sum() / totals.length,
+          totals.length < Bootstrap.MIN_ITEMS ? null : new Bootstrap(totals));
+    }
+
+    boolean beats(Entrant other) {
+      return (bootstrap == null || other.bootstrap == null)
+          ? meanTotal - other.meanTotal > ROUNDING
+          : bootstrap.minus(other.bootstrap).low() > ROUNDING;
+    }
+  }
+
+  private static final class Family {
+    final Difficulty difficulty;
+    final Set<Long> seeds = new HashSet<>(2);
+    final Set<Long> leftOut = new HashSet<>(2);
+    final Map<String, Map<Long, Tally>> byAgent = new HashMap<>(2);
+
+    Family(Difficulty difficulty) {
+      this.difficulty = difficulty;
+    }
+
+    void add(RewriteAttempt attempt) {
+      if (leftOut.contains(attempt.seed())) {
+        return;
+      }
+      seeds.add(attempt.seed());
+      byAgent
+          .computeIfAbsent(attempt.agent(), agent -> new TreeMap<>())
+          .computeIfAbsent(attempt.seed(), seed -> new Tally())
+          .add(attempt);
+    }
+
+    /** Returns whether the instance still counted. */
+    boolean leaveOut(long seed) {
+      if (seeds.remove(seed)) {
+        byAgent.values().forEach(instances -> instances.remove(seed));
+        byAgent.values().removeIf(Map::isEmpty);
+      }
+      return leftOut.add(seed);
+    }
+
+    Map<Long, Tally> instances(String agent) {
+      return byAgent.getOrDefault(agent, Map.of());
+    }
+
+    double mean(String agent, ToDoubleFunction<Tally> measure) {
+      double sum = 0;
+      for (Tally tally : instances(agent).values()) {
+        sum += measure.applyAsDouble(tally) / tally.attempts;
+      }
+      return sum / seeds.size();
+    }
+  }
+
+  /** Sums over one agent's attempts at one instance. */
+  private static final class Tally {
+    int attempts;
+    int correct;
+    int slower;
+    double total;
+    double logRatio;
+    double logRatioKeepBetter;
+
+    void add(RewriteAttempt attempt) {
+      Verdict verdict = attempt.grade().verdict();
+      double ratio =
+          attempt.workRatio().orElse(verdict == Verdict.TIMEOUT ? WORK_RATIO_OF_TIMEOUT : 1);
+      attempts++;
+      correct += verdict == Verdict.CORRECT ? 1 : 0;
+      slower += verdict == Verdict.CORRECT && ratio < 1 ? 1 : 0;
+      total += attempt.grade().total();
+      logRatio += Math.log(ratio);
+      logRatioKeepBetter += Math.log(Math.max(ratio, 1));
+    }
+  }
+}
