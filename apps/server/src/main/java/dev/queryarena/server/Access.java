@@ -6,9 +6,13 @@ import com.google.common.io.BaseEncoding;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.queryarena.InputException;
-import dev.queryarena.server.ApiError.Reason;
+import dev.queryarena.server.api.ApiError;
+import dev.queryarena.server.api.ApiError.Reason;
+import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.Header;
+import io.javalin.security.RouteRole;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.security.MessageDigest;
@@ -20,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Who may call the server: the token's holders, and pages of its own or an allowed origin. */
 final class Access {
+  /** Marks what needs no token: it tells nothing of tasks or episodes. */
+  enum Role implements RouteRole {
+    OPEN
+  }
+
   private final @Nullable String token;
   private final List<URI> allowedOrigins;
   private final boolean onLoopback;
@@ -41,12 +50,33 @@ final class Access {
             .toList();
   }
 
-  List<String> allowedOrigins() {
-    return allowedOrigins.stream().map(URI::toString).toList();
+  void guard(JavalinConfig config) {
+    config.routes.beforeMatched(
+        context -> {
+          if (!context.routeRoles().contains(Role.OPEN)
+              && !context.method().equals(HandlerType.OPTIONS)) {
+            check(context);
+          }
+        });
+    config.routes.wsBeforeUpgrade(this::check);
+    if (!allowedOrigins.isEmpty()) {
+      config.bundledPlugins.enableCors(
+          cors ->
+              cors.addRule(
+                  rule -> {
+                    allowedOrigins.forEach(site -> rule.allowHost(site.toString()));
+                    rule.exposeHeader(Header.RETRY_AFTER);
+                  }));
+    }
+  }
+
+  private void check(Context context) {
+    checkOrigin(context);
+    checkToken(context);
   }
 
   /** Browsers send a form or open a WebSocket without asking first, so CORS alone is not enough. */
-  void checkOrigin(Context context) {
+  private void checkOrigin(Context context) {
     String host =
         Objects.requireNonNullElse(context.header(Header.HOST), "").toLowerCase(Locale.ROOT);
     String from = context.header(Header.ORIGIN);
@@ -69,7 +99,7 @@ final class Access {
   }
 
   /** OpenEnv's client cannot set a header, but it sends a URL's password as Basic credentials. */
-  void checkToken(Context context) {
+  private void checkToken(Context context) {
     if (token == null) {
       return;
     }

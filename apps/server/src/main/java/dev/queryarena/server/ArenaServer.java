@@ -9,8 +9,17 @@ import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
+import dev.queryarena.server.api.ApiError;
+import dev.queryarena.server.api.Metrics;
+import dev.queryarena.server.api.Routes;
+import dev.queryarena.server.game.Game;
+import dev.queryarena.server.game.Sessions;
+import dev.queryarena.server.grading.Sandbox;
+import dev.queryarena.server.mcp.Mcp;
+import dev.queryarena.server.openenv.OpenEnv;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
 import io.javalin.util.JavalinException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -32,11 +41,11 @@ public final class ArenaServer implements AutoCloseable {
 
   private final ServerSettings settings;
   private final InetAddress address;
-  private final ServedEngines engines;
-  private final WorkQueue mainLane;
-  private final WorkQueue slowLane;
+  private final Sandbox sandbox;
+  private final Metrics metrics = new Metrics();
   private final Intake intake;
   private final Sessions sessions;
+  private final QueuedThreadPool threads = new QueuedThreadPool();
   private final Javalin http;
   private final ScheduledExecutorService expiry =
       Executors.newSingleThreadScheduledExecutor(
@@ -58,29 +67,22 @@ public final class ArenaServer implements AutoCloseable {
     this.settings = settings;
     address = resolve(settings.host());
     Access access = new Access(settings, address.isLoopbackAddress());
-    engines = new ServedEngines(kinds, open);
-    mainLane = new WorkQueue("worker", settings.workers(), settings.queueSize());
-    slowLane =
-        new WorkQueue("slow-worker", Math.max(1, settings.workers() / 2), settings.queueSize());
+    sandbox = new Sandbox(tasks, kinds, open, settings.workers(), settings.queueSize(), metrics);
     intake = new Intake(settings.replyTime());
-    sessions = new Sessions(settings.maxEpisodes(), settings.idleTime());
-    Metrics metrics = metrics();
-    Sandbox sandbox = new Sandbox(engines, mainLane, slowLane, metrics);
-    Routes routes =
-        new Routes(
-            settings,
-            sandbox,
-            new RewriteGame(tasks, sandbox),
-            new JoinOrderGame(datasets, mainLane),
-            sessions,
-            intake,
-            metrics);
-    QueuedThreadPool threads = new QueuedThreadPool();
+    sessions = new Sessions(settings.maxEpisodes(), settings.idleTime(), metrics);
+    Game rewrites = Game.rewrites(tasks, sandbox);
+    Game joins = Game.joins(datasets, sandbox);
+    StatusRoutes status = new StatusRoutes(settings, intake, sandbox, datasets.keySet());
     http =
         Javalin.create(
             config -> {
-              configure(config, threads);
-              routes.register(config, access, threads);
+              configure(config);
+              access.guard(config);
+              HttpTransport.handleRefusals(config.routes, metrics);
+              Pages.register(config);
+              config.routes.get("/metrics", metrics::scrape);
+              sandbox.register(offer(config.routes, status, rewrites, List.of(rewrites, joins)));
+              offer(config.routes, status, joins, List.of(joins));
             });
     try {
       http.start();
@@ -107,20 +109,32 @@ public final class ArenaServer implements AutoCloseable {
     }
   }
 
-  private Metrics metrics() {
-    Metrics metrics = new Metrics();
-    metrics.gauge("episodes_open", "Sessions that count towards the capacity", sessions::active);
-    metrics.gauge("episodes_capacity", "The most sessions that may be open", settings::maxEpisodes);
-    metrics.gauge("queue_waiting", "Jobs waiting for a worker", mainLane::waiting);
-    metrics.gauge("slow_queue_waiting", "Jobs waiting in the slow lane", slowLane::waiting);
-    metrics.gauge(
-        "workers_busy",
-        "Workers of both lanes with a job",
-        () -> mainLane.running() + slowLane.running());
-    return metrics;
+  /** Offers a game over each protocol. */
+  private Routes offer(RoutesConfig config, StatusRoutes status, Game game, List<Game> listed) {
+    HttpTransport routes = new HttpTransport(config, game.api, intake, metrics, threads);
+    Mcp mcp = new Mcp(game, sessions, metrics);
+    OpenEnv openEnv = new OpenEnv(game, sessions, mcp);
+    status.register(routes);
+    mcp.register(routes);
+    openEnv.register(routes, listed);
+    socket(config, game, "/ws", openEnv::answer, OpenEnv::failure);
+    socket(config, game, "/mcp", (call, own, close) -> mcp.answer(call, own), Mcp::failure);
+    return routes;
   }
 
-  private void configure(JavalinConfig config, QueuedThreadPool threads) {
+  private void socket(
+      RoutesConfig config,
+      Game game,
+      String name,
+      SocketConnection.Protocol protocol,
+      Function<ApiError, Object> failure) {
+    String path = game.api.path() + name;
+    var route =
+        new SocketConnection.Route(path, game, protocol, failure, sessions, intake, metrics);
+    config.ws(path, route::configure);
+  }
+
+  private void configure(JavalinConfig config) {
     config.startup.showJavalinBanner = false;
     config.startup.startupWatcherEnabled = false;
     config.http.prefer405over404 = true;
@@ -128,7 +142,7 @@ public final class ArenaServer implements AutoCloseable {
     config.jetty.addConnector(
         (server, protocol) -> {
           ServerConnector connector =
-              PromptEndPoint.connector(server, new HttpConnectionFactory(protocol));
+              new ServerConnector(server, new HttpConnectionFactory(protocol));
           connector.setHost(address.getHostAddress());
           connector.setPort(settings.port());
           connector.setAcceptQueueSize(ACCEPT_QUEUE);
@@ -168,8 +182,6 @@ public final class ArenaServer implements AutoCloseable {
     expiry.shutdownNow();
     sessions.closeAll();
     http.stop();
-    mainLane.close();
-    slowLane.close();
-    engines.close();
+    sandbox.close();
   }
 }

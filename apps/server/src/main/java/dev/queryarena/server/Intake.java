@@ -1,5 +1,6 @@
 package dev.queryarena.server;
 
+import dev.queryarena.server.api.ApiError;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -14,7 +15,7 @@ final class Intake {
 
   /** One admitted request, to be released once it is answered. */
   final class Ticket {
-    final Deadline deadline = Deadline.after(replyTime);
+    final long dueNanos = System.nanoTime() + replyTime.toNanos();
     private final int bytes;
 
     private Ticket(int bytes) {

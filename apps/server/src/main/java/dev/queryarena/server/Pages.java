@@ -4,7 +4,6 @@ import com.google.common.io.Resources;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Header;
 import io.javalin.http.staticfiles.Location;
-import io.javalin.security.RouteRole;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -18,14 +17,14 @@ final class Pages {
 
   private Pages() {}
 
-  static void register(JavalinConfig config, RouteRole open) {
+  static void register(JavalinConfig config) {
     config.routes.before(
         context ->
             context
                 .header(Header.CONTENT_SECURITY_POLICY, POLICY)
                 .header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff"));
-    serve(config, "/", "/dev/queryarena/server/pages", open);
-    serve(config, "/swagger", "/META-INF/resources/webjars/swagger-ui/" + swaggerVersion(), open);
+    serve(config, "/", "/dev/queryarena/server/pages");
+    serve(config, "/swagger", "/META-INF/resources/webjars/swagger-ui/" + swaggerVersion());
     config.routes.get(
         "/docs",
         context ->
@@ -33,16 +32,16 @@ final class Pages {
                 .result(
                     Resources.toByteArray(Resources.getResource(Pages.class, "pages/docs.html")))
                 .contentType("text/html"),
-        open);
+        Access.Role.OPEN);
   }
 
-  private static void serve(JavalinConfig config, String path, String folder, RouteRole open) {
+  private static void serve(JavalinConfig config, String path, String folder) {
     config.staticFiles.add(
         files -> {
           files.hostedPath = path;
           files.directory = folder;
           files.location = Location.CLASSPATH;
-          files.roles = Set.of(open);
+          files.roles = Set.of(Access.Role.OPEN);
         });
   }
 

@@ -29,8 +29,6 @@ public record ServerSettings(
   /** The largest request body or WebSocket message. */
   static final int BODY_BYTES = 4 << 20;
 
-  static final int BATCH_SIZE = 1024;
-
   public ServerSettings {
     allowedOrigins = List.copyOf(allowedOrigins);
     require(port >= 0 && port <= 65_535, "--port must be from 0 to 65535, not " + port);

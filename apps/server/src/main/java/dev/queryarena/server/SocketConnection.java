@@ -3,9 +3,14 @@ package dev.queryarena.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.io.Json;
-import dev.queryarena.server.ApiError.Reason;
+import dev.queryarena.server.api.ApiError;
+import dev.queryarena.server.api.ApiError.Reason;
+import dev.queryarena.server.api.Metrics;
+import dev.queryarena.server.api.Request;
+import dev.queryarena.server.game.Game;
+import dev.queryarena.server.game.Session;
+import dev.queryarena.server.game.Sessions;
 import io.javalin.websocket.WsConfig;
 import io.javalin.websocket.WsContext;
 import java.time.Duration;
@@ -13,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.StatusCode;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +28,9 @@ import org.jspecify.annotations.Nullable;
  * reading thread never waits for a grade, which leaves it free to answer pings.
  */
 final class SocketConnection {
-  /** What travels over a socket. */
+  /** Gives the reply to a message, if it needs one. */
   interface Protocol {
-    /** The reply, if the message needs one. */
-    CompletableFuture<Optional<Object>> answer(
-        JsonNode message, Session session, Deadline deadline, Runnable close);
-
-    Object failure(ApiError error);
+    CompletableFuture<Optional<Object>> answer(Request message, Session session, Runnable close);
   }
 
   /** What all the sockets of one route share. */
@@ -36,6 +38,7 @@ final class SocketConnection {
       String path,
       Game game,
       Protocol protocol,
+      Function<ApiError, Object> failure,
       Sessions sessions,
       Intake intake,
       Metrics metrics) {
@@ -78,9 +81,6 @@ final class SocketConnection {
     this.joinedId = context.queryParam("session_id");
     context.attribute(ATTRIBUTE, this);
     socket.setMaxOutgoingFrames(MOST_UNREAD_REPLIES);
-    if (route.game().neverBlocks()) {
-      PromptEndPoint.answerOnSelector(socket);
-    }
   }
 
   private void open() {
@@ -107,7 +107,7 @@ final class SocketConnection {
             route
                 .protocol()
                 .answer(
-                    Fields.parse(message, "message"), own, ticket.deadline, this::closeNormally),
+                    Request.parse(message, "message", ticket.dueNanos), own, this::closeNormally),
         ticket::release);
   }
 
@@ -134,7 +134,7 @@ final class SocketConnection {
     if (!socket.isOpen()) {
       return completedFuture(null);
     }
-    return Attempts.of(() -> answer.in(own))
+    return ApiError.caught(() -> answer.in(own))
         .thenAccept(this::sendResult)
         .exceptionally(this::sendFailure);
   }
@@ -147,7 +147,7 @@ final class SocketConnection {
   private @Nullable Void sendFailure(Throwable failure) {
     ApiError error = ApiError.of(failure);
     route.metrics().answered("ws " + route.path(), error);
-    send(route.protocol().failure(error));
+    send(route.failure().apply(error));
     return null;
   }
 

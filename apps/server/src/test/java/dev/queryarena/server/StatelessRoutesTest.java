@@ -82,8 +82,7 @@ final class StatelessRoutesTest {
         .startsWith("submissions[1]: there is no task");
     assertThat(grade(List.of(fine, Map.of("task_id", EASY))).body().at("/detail/0/loc").toString())
         .isEqualTo("[\"body\",\"submissions\",1,\"rewritten_query\"]");
-    assertThat(grade(Collections.nCopies(ServerSettings.BATCH_SIZE + 1, fine)).status())
-        .isEqualTo(413);
+    assertThat(grade(Collections.nCopies(1025, fine)).status()).isEqualTo(413);
   }
 
   @ParameterizedTest

@@ -1,5 +1,5 @@
-# What both games share. A game's own file adds its title, its tools, and the schemas
-# ResetOptions, GameAction, FlatStep, Observation and Task.
+# What both games share. A game's own file adds its title, its tools and its own fields.
+# Requests are checked against these schemas, and a field that they do not declare never reaches the code.
 openapi: 3.1.0
 info:
   version: 1.0.0
@@ -21,6 +21,9 @@ paths:
       tags: [Episodes]
       summary: Start an episode
       description: The reply also repeats the observation's fields at its top level.
+      parameters:
+        - $ref: '#/components/parameters/SessionInQuery'
+        - $ref: '#/components/parameters/SessionInHeader'
       requestBody:
         content:
           application/json:
@@ -38,7 +41,10 @@ paths:
       summary: Play an action
       description: >-
         A step that names a `session_id` plays in that session. One that names a `task_id` is an
-        episode of its own. Any other plays in the episode of the latest reset.
+        episode of its own, and may have a reset's options. Any other plays in the episode of the latest reset.
+      parameters:
+        - $ref: '#/components/parameters/SessionInQuery'
+        - $ref: '#/components/parameters/SessionInHeader'
       requestBody:
         required: true
         content:
@@ -59,7 +65,9 @@ paths:
       tags: [Episodes]
       summary: How far an episode has come
       parameters:
-        - {name: session_id, in: query, schema: {type: string}}
+        - $ref: '#/components/parameters/SessionInQuery'
+        - $ref: '#/components/parameters/SessionInHeader'
+        - {name: episode_id, in: query, schema: {$ref: '#/components/schemas/Name'}}
       responses:
         '200':
           description: The state of that session, or of the latest reset.
@@ -75,9 +83,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              type: object
-              examples: [{jsonrpc: '2.0', id: 1, method: tools/list}]
+            schema: {$ref: '#/components/schemas/Rpc'}
       responses:
         '200': {description: A JSON-RPC result or error.}
         '202': {description: A notification was accepted.}
@@ -86,7 +92,8 @@ paths:
       tags: [Tasks]
       summary: List the tasks
       parameters:
-        - {name: split, in: query, schema: {type: string}}
+        - {name: split, in: query, schema: {$ref: '#/components/schemas/Split'}}
+        - $ref: '#/components/parameters/Dataset'
       responses:
         '200': {$ref: '#/components/responses/Tasks'}
   /list_environments:
@@ -96,39 +103,39 @@ paths:
       responses:
         '200': {description: A list of names.}
   /{env}/splits:
-    parameters: [{$ref: '#/components/parameters/Env'}]
     get:
+      parameters: [{$ref: '#/components/parameters/Env'}, {$ref: '#/components/parameters/Dataset'}]
       tags: [Tasks]
       summary: List the splits
       responses:
         '200': {description: A list of objects with `name` and `type`.}
   /{env}/tasks:
-    parameters: [{$ref: '#/components/parameters/Env'}]
     post:
+      parameters: [{$ref: '#/components/parameters/Env'}]
       tags: [Tasks]
       summary: List a split's tasks
       requestBody: {$ref: '#/components/requestBodies/Split'}
       responses:
         '200': {$ref: '#/components/responses/Tasks'}
   /{env}/num_tasks:
-    parameters: [{$ref: '#/components/parameters/Env'}]
     post:
+      parameters: [{$ref: '#/components/parameters/Env'}]
       tags: [Tasks]
       summary: Count a split's tasks
       requestBody: {$ref: '#/components/requestBodies/Split'}
       responses:
         '200': {description: An object with `num_tasks`.}
   /{env}/task:
-    parameters: [{$ref: '#/components/parameters/Env'}]
     post:
+      parameters: [{$ref: '#/components/parameters/Env'}]
       tags: [Tasks]
       summary: The task at an index of a split
       requestBody: {$ref: '#/components/requestBodies/Split'}
       responses:
         '200': {description: An object with `task`.}
   /{env}/task_range:
-    parameters: [{$ref: '#/components/parameters/Env'}]
     post:
+      parameters: [{$ref: '#/components/parameters/Env'}]
       tags: [Tasks]
       summary: A slice of a split's tasks
       requestBody: {$ref: '#/components/requestBodies/Split'}
@@ -163,6 +170,13 @@ components:
       in: path
       required: true
       schema: {$ref: '#/components/schemas/EnvName'}
+    Dataset: {name: dataset, in: query, schema: {$ref: '#/components/schemas/Dataset'}}
+    SessionInQuery: {name: session_id, in: query, schema: {$ref: '#/components/schemas/Name'}}
+    SessionInHeader:
+      name: X-Session-Id
+      in: header
+      description: A load balancer can route by it without reading the body.
+      schema: {$ref: '#/components/schemas/Name'}
   requestBodies:
     Split:
       content:
@@ -171,7 +185,7 @@ components:
             type: object
             properties:
               split: {$ref: '#/components/schemas/Split'}
-              dataset: {type: string, description: In the join-order game.}
+              dataset: {$ref: '#/components/schemas/Dataset'}
               index: {type: integer, description: For `task`.}
               start: {type: integer, description: For `task_range`.}
               stop: {type: integer, description: 'For `task_range`, exclusive.'}
@@ -203,18 +217,88 @@ components:
   schemas:
     Seed: {type: integer, minimum: 0}
     Name: {type: string, maxLength: 255}
-    Split: {type: string, description: '`train`, `validation` or `test`.'}
+    Split: {type: string, maxLength: 255, description: '`train`, `validation` or `test`.'}
+    TaskId: {type: string, maxLength: 255, description: An id from the list of tasks.}
+    Dataset: {type: string, maxLength: 255, description: 'In the join-order game, one of the datasets; by default the first.'}
+    Timeout: {type: number, exclusiveMinimum: 0, description: Answer "busy" if it takes more seconds.}
+    RequestId: {description: For the client's own use.}
+    Batch: {type: array, maxItems: 1024}
+    ResetOptions:
+      type: object
+      properties:
+        task_id: {$ref: '#/components/schemas/TaskId'}
+        seed: {$ref: '#/components/schemas/Seed'}
+        split: {$ref: '#/components/schemas/Split'}
+        index: {type: integer, description: 'Picks the task by its place in the split, or in the list of all.'}
+        episode_id: {$ref: '#/components/schemas/Name'}
+        session_id: {$ref: '#/components/schemas/Name'}
+      description: With no task and no split, a task is drawn from `train`.
+    ListTools:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: {const: list_tools}
+        metadata: {type: object}
+    CallTool:
+      type: object
+      required: [type, tool_name]
+      additionalProperties: false
+      properties:
+        type: {const: call_tool}
+        tool_name: {$ref: '#/components/schemas/Name'}
+        arguments: {type: object}
+        metadata: {type: object}
     Step:
       title: OpenEnv step
       type: object
       required: [action]
       properties:
-        action: {$ref: '#/components/schemas/GameAction'}
+        action:
+          anyOf:
+            - $ref: '#/components/schemas/GameAction'
+            - $ref: '#/components/schemas/ListTools'
+            - $ref: '#/components/schemas/CallTool'
         session_id: {$ref: '#/components/schemas/Name'}
-        task_id: {$ref: '#/components/schemas/Name'}
+        episode_id: {$ref: '#/components/schemas/Name'}
+        task_id: {$ref: '#/components/schemas/TaskId'}
         seed: {$ref: '#/components/schemas/Seed'}
-        timeout_s: {type: number, exclusiveMinimum: 0, description: Answer "busy" if it takes longer.}
-        request_id: {type: string}
+        timeout_s: {$ref: '#/components/schemas/Timeout'}
+        request_id: {$ref: '#/components/schemas/RequestId'}
+    FlatStep:
+      title: Flat step
+      type: object
+      additionalProperties: false
+      properties:
+        session_id: {$ref: '#/components/schemas/Name'}
+        episode_id: {$ref: '#/components/schemas/Name'}
+        task_id: {$ref: '#/components/schemas/TaskId'}
+        seed: {$ref: '#/components/schemas/Seed'}
+        timeout_s: {$ref: '#/components/schemas/Timeout'}
+        request_id: {$ref: '#/components/schemas/RequestId'}
+        engine: {$ref: '#/components/schemas/Engine'}
+        metadata: {type: object}
+    Engine: {type: string, maxLength: 255, description: 'In the rewrite game, `h2` or `postgres`.', examples: [h2]}
+    Frame:
+      description: A message on the WebSocket.
+      type: object
+      properties:
+        type: {description: '`reset`, `step`, `state`, `mcp` or `close`.'}
+        data: {description: 'The options, the action or the JSON-RPC request.'}
+    Rpc:
+      type: object
+      properties:
+        jsonrpc: {const: '2.0'}
+        id: {description: The answer repeats it.}
+        method: {$ref: '#/components/schemas/Name'}
+        params:
+          type: object
+          properties:
+            name: {$ref: '#/components/schemas/Name'}
+            arguments: {type: object}
+            session_id: {$ref: '#/components/schemas/Name'}
+            protocolVersion: {type: string}
+      examples: [{jsonrpc: '2.0', id: 1, method: tools/list}]
     Envelope:
       type: object
       required: [observation, reward, done, truncated, episode_id]

@@ -6,28 +6,21 @@ info:
 servers: [{url: /joins}]
 components:
   schemas:
-    EnvName: {type: string, enum: [joins]}
-    Dataset: {type: string, description: One of the server's datasets; by default its first.}
-    QueryId: {type: string, description: An id from the list of queries.}
+    EnvName: {type: string, examples: [joins]}
+    QueryId: {type: string, maxLength: 255, description: An id from the list of queries.}
     Bushy: {type: boolean, default: false, description: 'Allow bushy plans, not only left-deep ones.'}
     Cartesian: {type: boolean, default: false, description: Allow Cartesian products.}
-    Move: {type: integer, minimum: 0, description: One of the observation's legal_actions.}
+    Move: {type: integer, description: One of the observation's legal_actions.}
     ResetOptions:
-      type: object
       properties:
         dataset: {$ref: '#/components/schemas/Dataset'}
         query_id: {$ref: '#/components/schemas/QueryId'}
-        seed: {$ref: '#/components/schemas/Seed'}
-        split: {$ref: '#/components/schemas/Split'}
-        index: {type: integer, description: Picks the query by its place in the split.}
         bushy: {$ref: '#/components/schemas/Bushy'}
         cartesian: {$ref: '#/components/schemas/Cartesian'}
         log_inputs: {type: boolean, default: false, description: Observe selectivities on a logarithmic scale.}
         log_costs: {type: boolean, default: false, description: Charge for the logarithm of a join's rows.}
         true_optimum: {type: boolean, default: false, description: 'Scale rewards by the exact optimum, not the stored cost.'}
         max_steps: {type: integer, minimum: 1}
-        episode_id: {$ref: '#/components/schemas/Name'}
-        session_id: {$ref: '#/components/schemas/Name'}
       examples: [{seed: 7}]
     GameAction:
       title: JoinAction
@@ -38,12 +31,9 @@ components:
         action: {$ref: '#/components/schemas/Move'}
         metadata: {type: object}
     FlatStep:
-      title: Flat step
-      type: object
       required: [action]
       properties:
         action: {$ref: '#/components/schemas/Move'}
-        session_id: {$ref: '#/components/schemas/Name'}
       examples: [{action: 0}]
     Task:
       type: object
@@ -84,6 +74,7 @@ x-tools:
     description: List the queries whose joins can be ordered.
     inputSchema:
       type: object
+      additionalProperties: false
       properties:
         dataset: {$ref: '#/components/schemas/Dataset'}
         split: {$ref: '#/components/schemas/Split'}
@@ -91,6 +82,7 @@ x-tools:
     description: See a query's SQL, and its relations with their rows and neighbours. In an episode, query_id may be left out.
     inputSchema:
       type: object
+      additionalProperties: false
       properties:
         query_id: {$ref: '#/components/schemas/QueryId'}
         dataset: {$ref: '#/components/schemas/Dataset'}
@@ -98,6 +90,7 @@ x-tools:
     description: Measure a whole plan against the exact optimum. It is never a step of an episode.
     inputSchema:
       type: object
+      additionalProperties: false
       required: [plan]
       properties:
         plan: {type: string, description: 'The aliases of all relations, joined as in (a join b) join c.'}

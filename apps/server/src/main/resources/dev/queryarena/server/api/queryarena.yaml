@@ -13,7 +13,7 @@ paths:
       tags: [Tasks]
       summary: See a task without starting an episode
       parameters:
-        - {name: task_id, in: path, required: true, schema: {type: string, examples: [easy_select_optimization]}}
+        - {name: task_id, in: path, required: true, schema: {type: string, maxLength: 255, examples: [easy_select_optimization]}}
         - {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
       responses:
         '200':
@@ -34,16 +34,7 @@ paths:
               type: object
               required: [submissions]
               properties:
-                submissions:
-                  type: array
-                  maxItems: 1024
-                  items:
-                    type: object
-                    required: [task_id, rewritten_query]
-                    properties:
-                      task_id: {$ref: '#/components/schemas/TaskId'}
-                      seed: {$ref: '#/components/schemas/Seed'}
-                      rewritten_query: {$ref: '#/components/schemas/Rewrite'}
+                submissions: {$ref: '#/components/schemas/Batch'}
                 engine: {$ref: '#/components/schemas/Engine'}
               examples:
                 - submissions:
@@ -121,24 +112,23 @@ paths:
         '200': {description: Prometheus's text format.}
 components:
   schemas:
-    EnvName: {type: string, enum: [queryarena, joins]}
-    TaskId: {type: string, description: An id from the list of tasks.}
-    Engine: {type: string, enum: [h2, postgres]}
+    EnvName: {type: string, examples: [queryarena, joins]}
     Rewrite: {type: string, description: One SELECT in PostgreSQL's dialect.}
     Ddl: {type: string, description: 'CREATE TABLE, ALTER TABLE ... ADD and CREATE INDEX statements.'}
     Score: {type: number, minimum: 0, maximum: 1}
     Counterexample: {type: [string, 'null'], description: INSERT statements in load order.}
+    Batch:
+      items:
+        type: object
+        required: [task_id, rewritten_query]
+        properties:
+          task_id: {$ref: '#/components/schemas/TaskId'}
+          seed: {$ref: '#/components/schemas/Seed'}
+          rewritten_query: {$ref: '#/components/schemas/Rewrite'}
     ResetOptions:
-      type: object
       properties:
-        task_id: {$ref: '#/components/schemas/TaskId'}
-        seed: {$ref: '#/components/schemas/Seed'}
-        split: {$ref: '#/components/schemas/Split'}
-        index: {type: integer, description: Picks the task by its place in the split.}
         max_steps: {type: integer, minimum: 1, maximum: 1000, default: 1}
         engine: {$ref: '#/components/schemas/Engine'}
-        episode_id: {$ref: '#/components/schemas/Name'}
-        session_id: {$ref: '#/components/schemas/Name'}
       examples: [{task_id: easy_select_optimization}]
     GameAction:
       title: RewriteAction
@@ -149,14 +139,9 @@ components:
         rewritten_query: {$ref: '#/components/schemas/Rewrite'}
         metadata: {type: object}
     FlatStep:
-      title: Flat step
-      type: object
       required: [rewritten_query]
       properties:
         rewritten_query: {$ref: '#/components/schemas/Rewrite'}
-        session_id: {$ref: '#/components/schemas/Name'}
-        task_id: {$ref: '#/components/schemas/TaskId'}
-        seed: {$ref: '#/components/schemas/Seed'}
       examples:
         - rewritten_query: SELECT DISTINCT c.first_name, c.last_name, c.email FROM customers c JOIN orders o ON c.id = o.customer_id
     Task:
@@ -241,12 +226,14 @@ x-tools:
     description: List the tasks, each a slow SQL query to make faster.
     inputSchema:
       type: object
+      additionalProperties: false
       properties:
         split: {$ref: '#/components/schemas/Split'}
   - name: get_task
     description: See a task's schema, slow query, sample rows and hints. In an episode, task_id may be left out.
     inputSchema:
       type: object
+      additionalProperties: false
       properties:
         task_id: {$ref: '#/components/schemas/TaskId'}
         seed: {$ref: '#/components/schemas/Seed'}
@@ -254,6 +241,7 @@ x-tools:
     description: Show the engine's plan for a query on a task's tables, without running it. In an episode, task_id may be left out.
     inputSchema:
       type: object
+      additionalProperties: false
       required: [query]
       properties:
         query: {$ref: '#/components/schemas/Rewrite'}
@@ -266,6 +254,7 @@ x-tools:
       that of the task. Finding no difference is evidence, not proof.
     inputSchema:
       type: object
+      additionalProperties: false
       required: [left, right]
       properties:
         left: {type: string, description: The original query.}
@@ -279,6 +268,7 @@ x-tools:
       task_id may be left out, and the submission is a step.
     inputSchema:
       type: object
+      additionalProperties: false
       required: [rewritten_query]
       properties:
         rewritten_query: {$ref: '#/components/schemas/Rewrite'}

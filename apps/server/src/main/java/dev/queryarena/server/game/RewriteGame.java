@@ -1,0 +1,53 @@
+package dev.queryarena.server.game;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.queryarena.datasets.tasks.Split;
+import dev.queryarena.datasets.tasks.TaskLibrary;
+import dev.queryarena.env.rewrite.Difficulty;
+import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.server.api.Request;
+import dev.queryarena.server.grading.Sandbox;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The rewrite game, at the server's root. */
+final class RewriteGame extends Game {
+  /** The flat dialect lists a task by {@code id}; reset takes it as {@code task_id}. */
+  private record Listed(
+      String id, String taskId, String name, Difficulty difficulty, Split split, long variants) {}
+
+  private final TaskLibrary library;
+  private final Sandbox sandbox;
+  private final Catalog catalog;
+
+  RewriteGame(TaskLibrary library, Sandbox sandbox) {
+    super("queryarena");
+    this.library = library;
+    this.sandbox = sandbox;
+    Map<String, List<String>> idsBySplit = new LinkedHashMap<>();
+    library.everything().taskIds().stream()
+        .collect(groupingBy(library::splitOf, TreeMap::new, toList()))
+        .forEach((split, ids) -> idsBySplit.put(split.toString(), ids));
+    catalog = new Catalog(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
+  }
+
+  private Listed listed(String id) {
+    RewriteTask task = library.task(id, 0);
+    return new Listed(
+        id, id, task.name(), task.difficulty(), library.splitOf(id), library.variantCount(id));
+  }
+
+  @Override
+  public Catalog catalog(Request request) {
+    return catalog;
+  }
+
+  @Override
+  Player newPlayer() {
+    return new RewritePlayer(this, sandbox);
+  }
+}

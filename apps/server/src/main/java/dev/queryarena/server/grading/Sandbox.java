@@ -1,0 +1,155 @@
+package dev.queryarena.server.grading;
+
+import dev.queryarena.InputException;
+import dev.queryarena.datasets.pairs.Pair;
+import dev.queryarena.datasets.pairs.PairResult;
+import dev.queryarena.datasets.tasks.TaskLibrary;
+import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.EngineKind;
+import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ResultTable;
+import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.server.api.Metrics;
+import dev.queryarena.server.api.Request;
+import dev.queryarena.server.api.Routes;
+import dev.queryarena.sql.QueryGate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Runs clients' SQL. Work that is likely to take seconds has a slow lane of its own, so that it
+ * cannot occupy the workers that everyone else is waiting for.
+ */
+public final class Sandbox implements AutoCloseable {
+  private record Plan(EngineKind engine, String plan) {}
+
+  /** One client's run of submissions. After a runaway query, its next goes in the slow lane. */
+  public final class Caller {
+    private volatile boolean ranAway;
+
+    public CompletableFuture<Grade> grade(EngineKind engine, RewriteTask task, Request submission) {
+      String sql = submission.text("rewritten_query");
+      return (ranAway ? slowLane : mainLane)
+          .submit(
+              submission,
+              () -> {
+                Grader grader = engines.get(engine).grader();
+                long start = System.nanoTime();
+                Grade grade = grader.grade(task, sql);
+                metrics.graded(engine, grade.verdict(), System.nanoTime() - start);
+                ranAway = grade.verdict() == Verdict.TIMEOUT;
+                return grade;
+              });
+    }
+  }
+
+  private final TaskLibrary tasks;
+  private final ServedEngines engines;
+  private final int workers;
+  private final WorkQueue mainLane;
+  private final WorkQueue slowLane;
+  private final Metrics metrics;
+
+  /** Starts the first kind of engine, and the others when they are first named. */
+  public Sandbox(
+      TaskLibrary tasks,
+      List<EngineKind> kinds,
+      Function<EngineKind, Engine> open,
+      int workers,
+      int queueSize,
+      Metrics metrics) {
+    this.tasks = tasks;
+    this.workers = workers;
+    this.metrics = metrics;
+    engines = new ServedEngines(kinds, open);
+    mainLane = new WorkQueue("worker", workers, queueSize);
+    slowLane = new WorkQueue("slow-worker", Math.max(1, workers / 2), queueSize);
+    metrics.gauge("queue_waiting", "Jobs waiting for a worker", mainLane::waiting);
+    metrics.gauge("slow_queue_waiting", "Jobs waiting in the slow lane", slowLane::waiting);
+    metrics.gauge(
+        "workers_busy",
+        "Workers of both lanes with a job",
+        () -> mainLane.running() + slowLane.running());
+  }
+
+  /** Offers its work without episodes. */
+  public void register(Routes routes) {
+    new GradingRoutes(this, workers).register(routes);
+  }
+
+  public List<EngineKind> engineKinds() {
+    return engines.kinds();
+  }
+
+  /** The engine that the request names, or else the default. */
+  public EngineKind engine(Request request) {
+    return engines.named(request).orElse(engines.kinds().get(0));
+  }
+
+  public RewriteTask task(String id, long seed) {
+    if (!tasks.contains(id)) {
+      throw new InputException("there is no task '" + id + "'; GET /tasks lists the tasks");
+    }
+    return tasks.task(id, seed);
+  }
+
+  /** The instance that a request's {@code task_id} and {@code seed} name. */
+  public RewriteTask task(Request request) {
+    return task(request.text("task_id"), request.optionalInteger("seed").orElse(0L));
+  }
+
+  /** Runs other slow work, which must change no episode, on the same workers. */
+  public <T> CompletableFuture<T> submit(Request request, Supplier<T> work) {
+    return mainLane.submit(request, work);
+  }
+
+  public Caller newCaller() {
+    return new Caller();
+  }
+
+  /** A plan's estimates and errors come from the rows, so private ones are not planned on. */
+  public CompletableFuture<Object> explain(EngineKind engine, RewriteTask task, Request request) {
+    String sql = request.text("query");
+    return mainLane.submit(
+        request,
+        () -> {
+          Snapshot data = task.shownData().get();
+          Outcome outcome =
+              engines.get(engine).engine().explain(data, QueryGate.admit(sql, data.schema()));
+          if (outcome instanceof QueryFailure failure) {
+            throw new InputException(failure.message());
+          }
+          return new Plan(
+              engine,
+              ((ResultTable) outcome)
+                  .rows().stream()
+                      .map(row -> String.valueOf(row.get(0)))
+                      .collect(Collectors.joining("\n")));
+        });
+  }
+
+  /** Compares {@code left} and {@code right}, with PostgreSQL's semantics if it is served. */
+  public CompletableFuture<PairResult> check(String ddl, Request request) {
+    Pair pair = new Pair("", ddl, request.text("left"), request.text("right"), null);
+    EngineKind usual =
+        engines.kinds().contains(EngineKind.POSTGRES) ? EngineKind.POSTGRES : EngineKind.H2;
+    EngineKind engine = engines.named(request).orElse(usual);
+    return slowLane.submit(
+        request, () -> PastedPairs.check(engines.get(engine).engine(), pair, request));
+  }
+
+  @Override
+  public void close() {
+    mainLane.close();
+    slowLane.close();
+    engines.close();
+  }
+}
