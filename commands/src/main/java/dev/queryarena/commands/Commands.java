@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Throwables;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.engine.AtExit;
 import dev.queryarena.engine.ConnectionUrl;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -39,6 +40,11 @@ public final class Commands {
   }
 
   private static int report(Exception failure, PrintWriter err) {
+    if (AtExit.hasBegun()) {
+      // Ctrl-C has stopped the engines under the command. Nothing failed, and the signal sets the
+      // status.
+      return ExitStatus.FAULT;
+    }
     boolean explained = failure instanceof InputException || failure instanceof HarnessFault;
     boolean ofTheMachine =
         failure instanceof IOException || failure instanceof UncheckedIOException;

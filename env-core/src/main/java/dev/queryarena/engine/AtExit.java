@@ -15,6 +15,16 @@ public final class AtExit {
     register(() -> {});
   }
 
+  /** Whether the process is ending. The engines are then stopped under whoever still uses them. */
+  public static boolean hasBegun() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException exiting) {
+      return true;
+    }
+  }
+
   /** Returns the way to cancel it. */
   public static Runnable register(Runnable cleanUp) {
     Runnable inOrder =

@@ -20,7 +20,7 @@ public interface Engine extends AutoCloseable {
 
   EngineInfo info();
 
-  /** The server, for another process to share; H2 has none. */
+  /** The present server, for another process to share; H2 has none. */
   Optional<ConnectionUrl> url();
 
   /**
@@ -51,6 +51,14 @@ public interface Engine extends AutoCloseable {
 
   /** Creates ordinary, empty tables outside the sandbox, for loading bulk data and timing. */
   Database open(Schema schema);
+
+  /**
+   * Whether the engine could run a query now. One that has lost its own server starts another, and
+   * says no until that is up.
+   */
+  default boolean isAvailable() {
+    return true;
+  }
 
   @Override
   void close();

@@ -11,6 +11,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -53,7 +54,7 @@ public abstract class EngineContract {
   }
 
   @AfterAll
-  void closeEngine() {
+  protected void closeEngine() throws IOException {
     engine.close();
   }
 
@@ -395,7 +396,7 @@ public abstract class EngineContract {
   }
 
   @Test
-  void anOpenDatabaseAnswersPlainQueries() {
+  protected void anOpenDatabaseAnswersPlainQueries() {
     try (Database database = engine.open(SCHEMA)) {
       database.load(league(5));
       assertThat(

@@ -23,7 +23,7 @@ record StatusRoutes(ServerSettings settings, Intake intake, Sandbox sandbox, Set
   }
 
   private void health(Context context) {
-    boolean healthy = !intake.draining();
+    boolean healthy = !intake.draining() && sandbox.enginesAreAvailable();
     HttpTransport.write(
         context.status(healthy ? 200 : 503), Map.of("status", healthy ? "healthy" : "unhealthy"));
   }

@@ -49,6 +49,16 @@ final class PressureTest {
   }
 
   @Test
+  void healthFollowsTheEngine() {
+    try (TestServer server = new TestServer.Builder().start()) {
+      server.engineAvailable = false;
+      assertThat(server.get("/health").status()).isEqualTo(503);
+      server.engineAvailable = true;
+      assertThat(server.get("/health").text("/status")).isEqualTo("healthy");
+    }
+  }
+
+  @Test
   void capacityErrorReachesAClientThatSendsFirst() throws InterruptedException {
     settings.maxEpisodes = 1;
     try (TestServer server = settings.start()) {

@@ -69,6 +69,7 @@ final class TestServer implements AutoCloseable {
 
   final ArenaServer server;
   volatile Hindrance hindrance = () -> {};
+  volatile boolean engineAvailable = true;
 
   private TestServer(ServerSettings settings) {
     server =
@@ -99,6 +100,9 @@ final class TestServer implements AutoCloseable {
         (proxy, method, arguments) -> {
           if (method.getName().equals("close")) {
             return null;
+          }
+          if (method.getName().equals("isAvailable")) {
+            return engineAvailable;
           }
           hindrance.beforeEngineCall();
           try {

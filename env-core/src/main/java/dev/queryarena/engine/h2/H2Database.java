@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -40,11 +41,17 @@ final class H2Database implements Database {
   H2Database(Schema schema) {
     this.schema = schema;
     H2Ddl ddl = new H2Ddl(schema);
+    List<String> script = new ArrayList<>(ddl.tables());
+    script.addAll(ddl.views());
     try {
       connection = new JdbcConnection("jdbc:h2:mem:;" + OPTIONS, null, "owner", "", false);
-      Jdbc.execute(connection, ddl.tables());
-      Jdbc.execute(connection, ddl.views());
     } catch (SQLException e) {
+      throw new HarnessFault("H2 did not start: " + H2Failures.message(e), e);
+    }
+    try {
+      Jdbc.execute(connection, script);
+    } catch (SQLException e) {
+      Jdbc.closeQuietly(connection);
       throw new InputException("H2 cannot create this schema: " + H2Failures.message(e), e);
     }
   }

@@ -48,6 +48,12 @@ final class PostgresDdl {
     return List.copyOf(statements);
   }
 
+  List<String> indexedTables() {
+    List<String> statements = new ArrayList<>(tables());
+    statements.addAll(indexes());
+    return statements;
+  }
+
   List<String> indexes() {
     List<String> statements = new ArrayList<>();
     for (TableDef table : schema.tables()) {

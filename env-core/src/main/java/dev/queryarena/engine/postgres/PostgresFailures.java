@@ -5,7 +5,9 @@ import dev.queryarena.HarnessFault;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.QueryFailure.Kind;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -13,19 +15,39 @@ import org.postgresql.util.ServerErrorMessage;
 final class PostgresFailures {
   private static final int MAX_MESSAGE_LENGTH = 300;
 
-  /** Cancelled, out of memory, and over temp_file_limit. */
-  private static final Set<String> EXHAUSTED = Set.of("57014", "53200", "53400");
+  /** Out of memory, and over temp_file_limit. */
+  private static final Set<String> EXHAUSTED = Set.of("53200", "53400");
 
   /** Connections, deadlocks, resources, shutdowns, the operating system. */
   private static final Set<String> FAULT_CLASSES = Set.of("08", "40", "53", "57", "58");
 
   private PostgresFailures() {}
 
+  /** The engine's own limit. A query that anyone else cancels has met a fault. */
+  static SQLException outOfTime() {
+    return new SQLTimeoutException("it ran out of time");
+  }
+
+  static boolean isOutOfTime(SQLException error) {
+    return error instanceof SQLTimeoutException;
+  }
+
+  static boolean isCancelled(SQLException error) {
+    return "57014".equals(error.getSQLState());
+  }
+
+  static boolean isOutOfMemory(SQLException error) {
+    return "53200".equals(error.getSQLState());
+  }
+
   static boolean isFault(SQLException error) {
     String state = error.getSQLState();
-    return !isResultTooLarge(error)
-        && (state == null
-            || (FAULT_CLASSES.contains(state.substring(0, 2)) && !EXHAUSTED.contains(state)));
+    if (isOutOfTime(error) || isResultTooLarge(error)) {
+      return false;
+    }
+    // The driver has a state for running out of the JVM's memory too.
+    boolean exhausted = state != null && EXHAUSTED.contains(state) && details(error) != null;
+    return state == null || (FAULT_CLASSES.contains(state.substring(0, 2)) && !exhausted);
   }
 
   /** The driver's own error at maxResultBuffer, which leaves the connection unusable. */
@@ -43,8 +65,11 @@ final class PostgresFailures {
     if (isResultTooLarge(error)) {
       return QueryFailure.resultTooLarge();
     }
-    if (state.equals("57014")) {
+    if (isOutOfTime(error)) {
       return QueryFailure.outOfTime();
+    }
+    if (isOutOfMemory(error)) {
+      return new QueryFailure(Kind.TIMEOUT, "the query ran out of memory");
     }
     Kind kind = Kind.INVALID;
     if (EXHAUSTED.contains(state) || state.startsWith("54") || state.startsWith("XX")) {
@@ -64,15 +89,17 @@ final class PostgresFailures {
   }
 
   static String message(SQLException error) {
-    ServerErrorMessage details =
-        error instanceof PSQLException e ? e.getServerErrorMessage() : null;
+    ServerErrorMessage details = details(error);
     String message = String.valueOf(details == null ? error.getMessage() : details.getMessage());
     return Ascii.truncate(message, MAX_MESSAGE_LENGTH, "...");
   }
 
   private static boolean hasPosition(SQLException error) {
-    ServerErrorMessage details =
-        error instanceof PSQLException e ? e.getServerErrorMessage() : null;
+    ServerErrorMessage details = details(error);
     return details != null && details.getPosition() > 0;
+  }
+
+  private static @Nullable ServerErrorMessage details(SQLException error) {
+    return error instanceof PSQLException e ? e.getServerErrorMessage() : null;
   }
 }

@@ -1,16 +1,13 @@
 package dev.queryarena.engine.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.queryarena.engine.QueryFailure;
-import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
-import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.InsertScript;
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.SqlText;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -28,8 +25,8 @@ final class PostgresLoader {
 
   private static final String SPILLED =
       """
-      SELECT name FROM unnest(?::text[]) AS name
-      WHERE pg_relation_size(? || '.' || name) > current_setting('block_size')::int""";
+      SELECT name FROM unnest(ARRAY[%s]::text[]) AS name
+      WHERE pg_relation_size('%s.' || name) > current_setting('block_size')::int""";
 
   /** The rows do not fit the schema. */
   static final class BadData extends Exception {
@@ -61,14 +58,14 @@ final class PostgresLoader {
   }
 
   private final PostgresScratch scratch;
+  private final PostgresLink link;
 
   /** By {@link SmallTables} or by workload, in order of last use. */
   private final Map<Object, Installed> installed = new LinkedHashMap<>(16, 0.75f, true);
 
-  private volatile @Nullable Connection connection;
-
   PostgresLoader(PostgresScratch scratch) {
     this.scratch = scratch;
+    this.link = scratch.ownerLink();
   }
 
   /** Returns the name of the schema that now holds the rows. */
@@ -102,9 +99,6 @@ final class PostgresLoader {
             .toList();
     List<String> script = new ArrayList<>();
     script.add("SET LOCAL search_path = " + tables.name);
-    // The schema's own expressions are untrusted too.
-    script.add(
-        "SET LOCAL statement_timeout = " + Limits.timeFor(1000 * snapshot.rowCount()).toMillis());
     if (!truncated.isEmpty()) {
       script.add("TRUNCATE " + String.join(", ", truncated) + " CASCADE");
     }
@@ -112,43 +106,40 @@ final class PostgresLoader {
       script.add(deleteAll(tables.filledTables));
     }
     script.addAll(InsertScript.of(snapshot));
+    script.add(
+        SPILLED.formatted(
+            filled.stream().map(SqlText::literal).collect(joining(", ")), tables.name));
+    script.add("COMMIT");
+    List<ResultTable> results;
     try {
-      Jdbc.execute(connection(), script);
+      results = link.exchange(Allowance.forLoading(snapshot), script);
     } catch (SQLException e) {
       // Rows that were rolled back take up room too.
       tables.spilledTables.addAll(filled);
       throw badData(e);
     }
     tables.filledTables = filled;
-    tables.spilledTables = spilled(tables.name, filled);
-  }
-
-  private Set<String> spilled(String schema, List<String> tables) throws SQLException {
-    Set<String> spilled = new LinkedHashSet<>();
-    try (PreparedStatement query = connection().prepareStatement(SPILLED)) {
-      query.setObject(1, tables.toArray(String[]::new));
-      query.setString(2, schema);
-      try (ResultSet names = query.executeQuery()) {
-        while (names.next()) {
-          spilled.add(names.getString(1));
-        }
-      }
+    tables.spilledTables = new LinkedHashSet<>();
+    for (List<@Nullable Object> row : results.get(results.size() - 1).rows()) {
+      tables.spilledTables.add(String.valueOf(row.get(0)));
     }
-    return spilled;
   }
 
   /** Returns the name of the schema that now holds the rows, indexed and analysed. */
   String loadWorkload(Snapshot workload) throws SQLException, BadData {
-    Installed tables = install(workload, () -> PostgresDatabase.ddl(workload.schema()));
+    Installed tables = install(workload, () -> new PostgresDdl(workload.schema()).indexedTables());
     if (tables.contents == null) {
       try {
-        for (TableDef table : workload.schema().tables()) {
-          PostgresDatabase.fill(connection(), table, workload.rows(table));
-        }
-        PostgresDatabase.analyze(connection(), workload.schema());
+        link.transact(
+            Allowance.forLoading(workload),
+            (connection, begin) -> {
+              BulkLoad.fill(connection, begin, tables.name, workload);
+              BulkLoad.analyze(connection, begin, tables.name, workload.schema());
+              return tables;
+            });
       } catch (SQLException e) {
         installed.remove(workload);
-        scratch.drop(connection(), tables.name);
+        scratch.drop(link, tables.name);
         throw badData(e);
       }
       tables.contents = workload;
@@ -185,31 +176,22 @@ final class PostgresLoader {
     if (tables == null) {
       if (installed.size() == MAX_SCHEMAS) {
         Iterator<Installed> oldestFirst = installed.values().iterator();
-        scratch.drop(connection(), oldestFirst.next().name);
+        scratch.drop(link, oldestFirst.next().name);
         oldestFirst.remove();
       }
-      tables = new Installed(scratch.create(connection(), ddl.get()));
+      tables = new Installed(scratch.newSchemaName());
+      scratch.create(link, tables.name, ddl.get());
       installed.put(key, tables);
     }
     return tables;
   }
 
-  private Connection connection() throws SQLException {
-    Connection open = connection;
-    if (open == null) {
-      open = scratch.connectOwner();
-      connection = open;
-    }
-    return open;
+  /** After a crash the server empties unlogged tables, so nothing loaded is trusted any more. */
+  void forget() {
+    installed.clear();
   }
 
-  /** After a crash the server empties unlogged tables, so nothing loaded is trusted any more. */
   void disconnect() {
-    Connection open = connection;
-    connection = null;
-    if (open != null) {
-      Jdbc.closeQuietly(open);
-    }
-    installed.clear();
+    link.disconnect();
   }
 }

@@ -29,9 +29,11 @@ public final class PostgresServer implements AutoCloseable {
       read -r closed
       if [ -z "$closed" ] && [ ! -f "$1/postmaster.opts" ]; then sleep 3; fi
       if read -r pid < "$1/postmaster.pid" && [ "$pid" -gt 0 ]; then
-        kill -QUIT "$pid"
+        kill -QUIT "$pid"; kill -CONT "$pid"
         tries=0
-        while [ -f "$1/postmaster.pid" ] && [ $((tries += 1)) -lt 500 ]; do sleep 0.02; done
+        while [ -f "$1/postmaster.pid" ] && kill -0 "$pid" && [ $((tries += 1)) -lt 500 ]; do
+          sleep 0.02
+        done
       fi
       rm -rf "$1"
       """;
@@ -56,7 +58,7 @@ public final class PostgresServer implements AutoCloseable {
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .start();
       return new PostgresServer(reaper, requirePassword(start(data), data));
-    } catch (IOException | SQLException | IllegalStateException | ExceptionInInitializerError e) {
+    } catch (IOException | SQLException | RuntimeException | ExceptionInInitializerError e) {
       if (reaper != null) {
         stop(reaper);
       }
@@ -70,7 +72,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private static EmbeddedPostgres start(Path data) throws IOException {
     // The library's default is a folder in /tmp that the first user to run it would own.
-    Path binaries = Files.createDirectories(UserCache.directory().resolve("postgres"));
+    Path binaries = UserCache.writable("postgres");
     return EmbeddedPostgres.builder()
         .setOverrideWorkingDirectory(binaries.toFile())
         .setDataDirectory(data)
@@ -79,6 +81,12 @@ public final class PostgresServer implements AutoCloseable {
         .setLocaleConfig("locale", "C")
         .setServerConfig("listen_addresses", "127.0.0.1")
         .setServerConfig("unix_socket_directories", "")
+        // Each of an engine's sessions takes two, and a benchmark's fork has an engine too.
+        .setServerConfig(
+            "max_connections",
+            Integer.toString(100 + 8 * Runtime.getRuntime().availableProcessors()))
+        // The library reads the log line by line, and an error may quote a value of any size.
+        .setServerConfig("log_min_messages", "fatal")
         .setServerConfig("full_page_writes", "off")
         .setServerConfig("shared_preload_libraries", "pg_stat_statements")
         .start();
@@ -91,7 +99,8 @@ public final class PostgresServer implements AutoCloseable {
     ConnectionUrl url =
         ConnectionUrl.exactly("postgresql://127.0.0.1:" + server.getPort() + "/postgres")
             .as("postgres", password)
-            .with("sslmode", "disable");
+            .with("sslmode", "disable")
+            .with("gssEncMode", "disable");
     try (Connection connection = url.connect()) {
       Jdbc.execute(connection, "ALTER ROLE postgres PASSWORD '" + password + "'");
       Files.writeString(data.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 password\n");
@@ -107,8 +116,8 @@ public final class PostgresServer implements AutoCloseable {
 
   @Override
   public void close() {
-    cancelStopAtExit.run();
     stop(reaper);
+    cancelStopAtExit.run();
   }
 
   private static void stop(Process reaper) {

@@ -20,6 +20,7 @@ import java.util.Map;
 final class PostgresSession implements SessionPool.Session {
   private final PostgresLoader loader;
   private final PostgresReader reader;
+  private volatile boolean closed;
 
   PostgresSession(PostgresScratch scratch) {
     loader = new PostgresLoader(scratch);
@@ -28,19 +29,16 @@ final class PostgresSession implements SessionPool.Session {
 
   List<List<Outcome>> run(List<Snapshot> snapshots, List<Query> queries, boolean constrained) {
     Map<Query, Outcome> lasting = new HashMap<>();
-    Duration allowance =
-        Limits.SMALL_DATABASE_TIME
-            .multipliedBy(2)
-            .plusMillis(20L * snapshots.size() * queries.size());
-    long deadline = System.nanoTime() + allowance.toNanos();
+    Allowance allowance =
+        Allowance.forQueries(
+            Limits.SMALL_DATABASE_TIME,
+            (long) snapshots.size() * queries.size(),
+            snapshots.stream().mapToLong(Snapshot::rowCount).max().orElse(0));
     List<List<Outcome>> bySnapshot = new ArrayList<>();
     for (Snapshot snapshot : snapshots) {
       List<Query> live = queries.stream().filter(query -> !lasting.containsKey(query)).toList();
-      // A query that is slow on every database must not get the full time on each of them.
-      Duration timeout =
-          System.nanoTime() < deadline ? Limits.SMALL_DATABASE_TIME : Duration.ofMillis(250);
       List<Outcome> fresh =
-          live.isEmpty() ? List.of() : guard(() -> runOn(snapshot, live, constrained, timeout));
+          live.isEmpty() ? List.of() : guard(() -> runOn(snapshot, live, constrained, allowance));
       List<Outcome> outcomes = new ArrayList<>();
       int next = 0;
       for (Query query : queries) {
@@ -57,14 +55,14 @@ final class PostgresSession implements SessionPool.Session {
   }
 
   private List<Outcome> runOn(
-      Snapshot snapshot, List<Query> queries, boolean constrained, Duration timeout)
+      Snapshot snapshot, List<Query> queries, boolean constrained, Allowance allowance)
       throws SQLException {
+    List<String> texts = queries.stream().map(Query::unqualifiedText).toList();
     try {
-      reader.use(loader.loadSmall(snapshot, constrained), timeout, true);
+      return reader.run(loader.loadSmall(snapshot, constrained), texts, true, allowance);
     } catch (PostgresLoader.BadData e) {
       return Collections.nCopies(queries.size(), e.failure());
     }
-    return reader.run(queries.stream().map(Query::unqualifiedText).toList());
   }
 
   Measurement measure(Snapshot workload, Query query, long workLimit) {
@@ -85,14 +83,14 @@ final class PostgresSession implements SessionPool.Session {
   }
 
   private Outcome onWorkload(Snapshot workload, String sql, Duration timeout) {
+    Allowance allowance = Allowance.forQueries(timeout, 1, workload.rowCount());
     return guard(
         () -> {
           try {
-            reader.use(loader.loadWorkload(workload), timeout, false);
+            return reader.run(loader.loadWorkload(workload), List.of(sql), false, allowance).get(0);
           } catch (PostgresLoader.BadData e) {
             return e.failure();
           }
-          return reader.run(List.of(sql)).get(0);
         });
   }
 
@@ -100,18 +98,25 @@ final class PostgresSession implements SessionPool.Session {
     T run() throws SQLException;
   }
 
-  /** After a fault, the next call starts from new connections. */
+  /** Servers and poolers drop connections, so a fault gets one more try from new ones. */
   private <T> T guard(Action<T> action) {
-    try {
-      return action.run();
-    } catch (SQLException e) {
-      close();
-      throw PostgresFailures.fault(e);
+    for (boolean mayRetry = true; ; mayRetry = false) {
+      try {
+        return action.run();
+      } catch (SQLException e) {
+        reader.disconnect();
+        loader.disconnect();
+        loader.forget();
+        if (!mayRetry || closed) {
+          throw PostgresFailures.fault(e);
+        }
+      }
     }
   }
 
   @Override
   public void close() {
+    closed = true;
     reader.disconnect();
     loader.disconnect();
   }

@@ -8,6 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The few JDBC steps that both engines take. */
 public final class Jdbc {
@@ -31,11 +33,19 @@ public final class Jdbc {
   }
 
   public static String text(Connection connection, String sql) throws SQLException {
+    return texts(connection, sql).get(0);
+  }
+
+  /** The first column of each row. */
+  public static List<String> texts(Connection connection, String sql) throws SQLException {
+    List<String> texts = new ArrayList<>();
     try (Statement statement = statement(connection);
-        ResultSet row = statement.executeQuery(sql)) {
-      row.next();
-      return row.getString(1);
+        ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
     }
+    return texts;
   }
 
   /** JDBC counts a timeout in whole seconds, so it is rounded up. */

@@ -34,14 +34,20 @@ public final class SessionPool<S extends SessionPool.Session> implements AutoClo
     vacancies.acquireUninterruptibly();
     S session = idle.pollFirst();
     try {
-      if (closed) {
-        throw new HarnessFault("the engine has been closed");
-      }
+      requireOpen();
       if (session == null) {
         session = factory.get();
         all.add(session);
       }
-      return action.apply(session);
+      T result;
+      try {
+        result = action.apply(session);
+      } catch (RuntimeException e) {
+        requireOpen();
+        throw e;
+      }
+      requireOpen();
+      return result;
     } finally {
       if (session != null && closed) {
         session.close();
@@ -49,6 +55,13 @@ public final class SessionPool<S extends SessionPool.Session> implements AutoClo
         idle.addFirst(session);
       }
       vacancies.release();
+    }
+  }
+
+  /** What a session says while it is being closed under a query is no fact about that query. */
+  private void requireOpen() {
+    if (closed) {
+      throw new HarnessFault("the engine has been closed");
     }
   }
 

@@ -3,32 +3,33 @@ package dev.queryarena.engine.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.queryarena.HarnessFault;
+import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineContract;
 import dev.queryarena.engine.Engines;
 import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
-import java.io.BufferedReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresEngineTest extends EngineContract {
-  private static final String TRACES =
-      """
-      SELECT (SELECT count(*) FROM pg_namespace WHERE nspname LIKE 'queryarena%')
-           + (SELECT count(*) FROM pg_roles WHERE rolname LIKE 'queryarena%')""";
-
   @Override
   protected Engine start() {
     return Engines.postgres();
@@ -72,82 +73,69 @@ class PostgresEngineTest extends EngineContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SUPERUSER", "CREATEROLE", "NOCREATEROLE"})
-  void anExistingServerIsLeftAsItWas(String rights) throws SQLException {
-    String user = "guest_" + rights.length();
-    try (Connection admin = url().connect()) {
-      Jdbc.execute(admin, "CREATE ROLE %s LOGIN %s PASSWORD 'pw'".formatted(user, rights));
-      Jdbc.execute(admin, "CREATE DATABASE %s OWNER %1$s".formatted(user));
+  @EnabledOnOs(OS.LINUX)
+  @ValueSource(
+      strings = {
+        "SELECT length(repeat(repeat(name, 10000), 10000)) FROM teams",
+        "SELECT cardinality(array_agg(repeat('x', 100000) || n)) FROM generate_series(1, 9000) n",
+        "SELECT length(repeat(repeat('x', 100000), 9000))",
+      })
+  void aQueryGetsLittleMemoryAndHarmsNoOther(String sql) throws SQLException {
+    try (Connection bystander = url().connect()) {
+      assertThat(run(league(1), sql))
+          .isEqualTo(new QueryFailure(Kind.TIMEOUT, "the query ran out of memory"));
+
+      assertThat(Jdbc.text(bystander, "SELECT 1")).isEqualTo("1");
     }
-    ConnectionUrl guest = url().as(user, "pw").withDatabase(user);
-    try (Connection observer = guest.connect()) {
-      String before = Jdbc.text(observer, TRACES);
-      try (Engine existing = Engines.postgres(guest)) {
-        List<Outcome> outcomes =
-            existing.replay(
-                league(2),
-                List.of(
-                    Query.parse("SELECT count(*) FROM players"),
-                    Query.trusted("DELETE FROM players")));
-        assertThat(rows(outcomes.get(0))).containsExactly(row(20L));
-        assertThat(failure(outcomes.get(1))).isEqualTo(Kind.REFUSED);
-        assertThat(Jdbc.text(observer, TRACES)).isNotEqualTo(before);
-      }
-      assertThat(Jdbc.text(observer, TRACES)).isEqualTo(before);
-    }
+    assertStillWorks();
   }
 
   @Test
-  void aLostConnectionIsAFaultAndTheNextCallRecovers() throws SQLException {
-    try (Engine second = Engines.postgres(url());
-        Connection admin = url().connect()) {
-      List<Query> query = List.of(Query.parse("SELECT count(*) FROM teams"));
-      second.replay(league(1), query);
-      Jdbc.execute(
-          admin,
-          """
-          SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
-          WHERE backend_start > (SELECT backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid())
-            AND backend_type = 'client backend'""");
-      assertThatThrownBy(() -> second.replay(league(2), query)).isInstanceOf(HarnessFault.class);
-      assertThat(rows(second.replay(league(2), query).get(0))).containsExactly(row(2L));
-    }
+  @EnabledOnOs(OS.LINUX)
+  void aSchemasCheckGetsLittleMemoryToo() {
+    Schema schema =
+        SchemaReader.read(
+            "CREATE TABLE t (s TEXT CHECK (length(repeat(repeat(s, 100000), 9000)) > 0))");
+    Snapshot snapshot = new Snapshot(schema, Map.of("t", List.of(row("x"))));
+
+    assertThat(engine.replay(snapshot, List.of(Query.parse("SELECT 1"))))
+        .containsExactly(new QueryFailure(Kind.BAD_DATA, "out of memory"));
   }
 
-  /** Starts a server, prints its folder and waits to be killed. */
-  static final class Host {
-    public static void main(String[] args) throws Exception {
-      System.out.println(
-          Jdbc.text(PostgresServer.embedded().url().connect(), "SHOW data_directory"));
-      Thread.sleep(60_000);
-    }
+  @Test
+  void aHugeValueInAnErrorStaysOutOfTheHeap() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+
+    Outcome outcome = run(league(1), "SELECT repeat(repeat('€', 100000), 100)::int");
+
+    assertThat(failure(outcome)).isEqualTo(Kind.RUNTIME_ERROR);
+    assertThat(((QueryFailure) outcome).message()).startsWith("invalid input syntax");
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(30_000_000);
+    assertStillWorks();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"-TERM", "-KILL"})
-  void theServerEndsWithItsProcess(String signal) throws Exception {
-    Process host =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Host.class.getName())
-            .start();
-    Path data;
-    try (BufferedReader output = host.inputReader()) {
-      data = Path.of(output.readLine());
-    }
-    long serverPid = Long.parseLong(Files.readAllLines(data.resolve("postmaster.pid")).get(0));
-    ProcessHandle server = ProcessHandle.of(serverPid).orElseThrow();
-    List<ProcessHandle> reapers = host.children().toList();
+  @Test
+  @Tag("slow")
+  void temporaryFilesAreLimited() {
+    String sql =
+        "SELECT count(*) FROM unnest(ARRAY[repeat('x', 100000)]) s, LATERAL"
+            + " (WITH w AS MATERIALIZED (SELECT s || n FROM generate_series(1, 9000) n) TABLE w) w";
 
-    new ProcessBuilder("sh", "-c", "kill " + signal + " " + host.pid()).start().waitFor();
+    assertThat(run(league(1), sql))
+        .isEqualTo(
+            new QueryFailure(
+                Kind.TIMEOUT, "temporary file size exceeds \"temp_file_limit\" (524288kB)"));
+  }
 
-    server.onExit().get(2, TimeUnit.MINUTES);
-    for (ProcessHandle reaper : reapers) {
-      reaper.onExit().get(2, TimeUnit.MINUTES);
-    }
-    assertThat(data).doesNotExist();
+  @Test
+  @Tag("slow")
+  void aLargeSnapshotHasRoomToLoad() {
+    Snapshot large = league(40_000);
+    Query count = Query.parse("SELECT count(*) FROM players");
+
+    assertThat(rows(engine.replay(large, List.of(count)).get(0))).containsExactly(row(400_000L));
+    assertThat(rows(engine.measure(large, count, 1_000_000).outcome()))
+        .containsExactly(row(400_000L));
   }
 }

@@ -85,6 +85,10 @@ public final class Sandbox implements AutoCloseable {
     new GradingRoutes(this, workers).register(routes);
   }
 
+  public boolean enginesAreAvailable() {
+    return engines.areAvailable();
+  }
+
   public List<EngineKind> engineKinds() {
     return engines.kinds();
   }

@@ -58,6 +58,11 @@ final class ServedEngines implements AutoCloseable {
     return Objects.requireNonNull(engines.get(kind)).get();
   }
 
+  /** Asks every engine, since asking is what makes one replace a server that has died. */
+  boolean areAvailable() {
+    return started.stream().filter(engine -> !engine.isAvailable()).toList().isEmpty();
+  }
+
   @Override
   public void close() {
     started.forEach(Engine::close);

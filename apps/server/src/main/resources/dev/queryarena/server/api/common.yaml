@@ -148,7 +148,7 @@ paths:
       security: []
       responses:
         '200': {description: 'The `status` is `healthy`.'}
-        '503': {description: It is shutting down.}
+        '503': {description: 'It is shutting down, or its PostgreSQL is down.'}
   /metadata:
     get:
       tags: [Server]
