@@ -16,7 +16,16 @@ validation:
     memory_mb: 4096
     disk_mb: 2048
     episode_timeout_s: 60.0
+  execution:
+    kind: openenv_ws
+    probe_path: apps/server/openenv/runtime.json
+    dockerfile: Dockerfile
+    context: .
   capabilities:
+    set_state: true
+    oracle:
+      form: injected_state
+      location: apps/server/openenv/solved_state.json
     verifier:
       kind: reward_channel
     declared_tools: [list_tasks, get_task, explain_query, check_queries, submit_query]

@@ -54,6 +54,18 @@ def test_the_server_ranks_completions_of_an_exported_prompt(url: str, tasks: Pat
     assert junk == [0, 0, 0, 0, 0]
 
 
+def test_a_row_may_bring_its_own_task(url: str, caplog: pytest.LogCaptureFixture) -> None:
+    right, wrong, faulty, foreign = RewriteReward(url, token=TOKEN)(
+        completions=["SELECT a FROM u", "SELECT b FROM u", "SELECT a FROM u", "42"],
+        schema_ddl=["CREATE TABLE u (a INT PRIMARY KEY, b INT)"] * 3 + [None],
+        slow_query=["SELECT DISTINCT a FROM u"] * 2 + ["SELECT a FROM nowhere", None],
+    )
+    assert right >= 0.5
+    assert wrong <= 0.25
+    assert (faulty, foreign) == (None, None)
+    assert "nowhere" in caplog.text
+
+
 def test_the_servers_refusals_are_errors(url: str) -> None:
     with pytest.raises(RuntimeError, match="status 401"):
         RewriteReward(url)(completions=["SELECT 1"], task_id=["positive"])

@@ -1,6 +1,7 @@
 """The rewrite grader as a reward function for TRL's GRPO trainer."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
@@ -54,23 +55,28 @@ class RewriteReward:
         self,
         *,
         completions: Sequence[Completion],
-        task_id: Sequence[str | None],
+        task_id: Sequence[str | None] | None = None,
         seed: Sequence[int | None] | None = None,
+        schema_ddl: Sequence[str | None] | None = None,
+        slow_query: Sequence[str | None] | None = None,
         prompts: Sequence[Completion] | None = None,
         **other_columns: Any,
     ) -> list[float | None]:
         """The total of each completion, from 0 to 1.
 
-        A row without a ``task_id``, from another part of a mixed dataset, gets None, which the
-        trainer leaves out. So does one whose task cannot be graded.
+        A row names its task by ``task_id`` and ``seed``, or brings its own ``schema_ddl`` and
+        ``slow_query``. One with neither, from another part of a mixed dataset, gets None, which
+        the trainer leaves out. So does one whose task cannot be graded.
         """
-        seeds = [None] * len(task_id) if seed is None else seed
+        if task_id is None and (schema_ddl is None or slow_query is None):
+            raise TypeError("the dataset needs the column task_id, or schema_ddl and slow_query")
         replies = [_reply(*turn) for turn in zip_longest(completions, prompts or ())]
-        rows = zip(replies, task_id, seeds, strict=True)
-        submissions = [_submission(text, task, n) for text, task, n in rows if task is not None]
-        grades = (grade for batch in _batches(submissions) for grade in self._grade(batch))
-        totals = (None if g.get("task_ungradable") else float(g["total"]) for g in grades)
-        return [None if task is None else next(totals) for task in task_id]
+        absent = [None] * len(completions)
+        columns = (absent if c is None else c for c in (task_id, seed, schema_ddl, slow_query))
+        rows = [_submission(*row) for row in zip(replies, *columns, strict=True)]
+        batches = _batches([row for row in rows if row])
+        totals = (_total(grade) for batch in batches for grade in self._grade(batch))
+        return [next(totals) if row else None for row in rows]
 
     def _grade(self, submissions: list[dict[str, Any]]) -> list[dict[str, Any]]:
         try:
@@ -92,11 +98,23 @@ class RewriteReward:
         return list(response.json()["grades"])
 
 
-def _submission(reply: str, task_id: str, seed: int | None) -> dict[str, Any]:
-    """The reply goes whole, since the grader finds the query in it."""
-    return {"task_id": task_id, "rewritten_query": reply} | (
+def _submission(
+    reply: str, task_id: str | None, seed: int | None, ddl: str | None, slow_query: str | None
+) -> dict[str, Any]:
+    """Empty for a row with no task. The reply goes whole: the grader finds the query in it."""
+    task: dict[str, Any] = {} if task_id is None else {"task_id": task_id}
+    if ddl and slow_query:
+        task |= {"schema_ddl": ddl, "slow_query": slow_query}
+    return task and task | {"rewritten_query": reply} | (
         {} if seed is None else {"seed": int(seed)}
     )
+
+
+def _total(grade: Mapping[str, Any]) -> float | None:
+    if not grade.get("task_ungradable"):
+        return float(grade["total"])
+    logging.getLogger(__name__).warning("a task is left out: %s", grade.get("message"))
+    return None
 
 
 def _batches(submissions: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:

@@ -8,6 +8,7 @@ import dev.queryarena.server.api.ApiError;
 import dev.queryarena.server.api.ApiError.Reason;
 import dev.queryarena.server.api.Metrics;
 import dev.queryarena.server.api.Routes;
+import dev.queryarena.server.api.Routes.WithStatus;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;

@@ -25,6 +25,8 @@ final class Pages {
                 .header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff"));
     serve(config, "/", "/dev/queryarena/server/pages");
     serve(config, "/swagger", "/META-INF/resources/webjars/swagger-ui/" + swaggerVersion());
+    // Where `openenv push` points a Space's page.
+    config.routes.get("/web", context -> context.redirect("/"), Access.Role.OPEN);
     config.routes.get(
         "/docs",
         context ->

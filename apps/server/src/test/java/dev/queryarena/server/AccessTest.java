@@ -49,6 +49,7 @@ final class AccessTest {
       }
       assertThat(server.post("/mcp", "{}", "Authorization", "Basic ???").status()).isEqualTo(401);
       assertNoSocket(server, 401);
+      assertThat(server.get("/web").response().headers().firstValue("Location")).hasValue("/");
 
       String basic = "Basic " + Base64.getEncoder().encodeToString("anyone:s3cret".getBytes(UTF_8));
       try (TestSocket socket = server.socket("/ws", "Authorization", basic)) {

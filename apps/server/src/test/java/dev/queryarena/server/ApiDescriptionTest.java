@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.queryarena.io.Json;
 import dev.queryarena.testing.Prerequisites;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,19 +31,60 @@ final class ApiDescriptionTest {
     assertThat(result.valid()).as(result.errorMessage()).isTrue();
   }
 
+  /** As OpenEnv's clients and its validator put it together. */
+  private static JsonNode observation(JsonNode envelope) {
+    ObjectNode observation = envelope.get("observation").deepCopy();
+    return observation.setAll(
+        Map.of("reward", envelope.get("reward"), "done", envelope.get("done")));
+  }
+
+  private static JsonNode manifest() throws IOException {
+    return new YAMLMapper().readTree(Prerequisites.checkout().resolve("openenv.yaml").toFile());
+  }
+
+  private static JsonNode fileOfManifest(String pointer) throws IOException {
+    return Json.MAPPER.readTree(
+        Prerequisites.checkout().resolve(manifest().at(pointer).asText()).toFile());
+  }
+
   @Test
-  void rewriteRepliesFitTheirSchemas() {
+  void theManifestsProbeGetsRepliesThatFitTheirSchemas() throws IOException {
+    JsonNode probe = fileOfManifest("/validation/execution/probe_path");
+    ObjectNode reset = (ObjectNode) probe.get("reset");
+    reset.setAll((ObjectNode) reset.remove("options"));
     JsonNode schemas = server.get("/schema").body();
-    assertThat(schemas.at("/action/required").toString()).isEqualTo("[\"rewritten_query\"]");
+    List<String> verdicts = new ArrayList<>();
     try (TestSocket socket = server.socket("/ws")) {
-      assertFits(
-          schemas.get("observation"),
-          socket.ask("reset", Map.of("task_id", EASY, "max_steps", 2)).get("observation"));
-      assertFits(
-          schemas.get("observation"), socket.submit(TestServer.wrong(EASY)).get("observation"));
-      assertFits(
-          schemas.get("observation"), socket.submit(TestServer.reference(EASY)).get("observation"));
-      assertFits(schemas.get("state"), socket.ask("state", Map.of()));
+      assertFits(schemas.get("observation"), observation(socket.ask("reset", reset)));
+      for (JsonNode action : probe.get("actions")) {
+        JsonNode reply = socket.ask("step", action);
+        JsonNode state = socket.ask("state", Map.of());
+        verdicts.add(reply.at("/observation/feedback/verdict").asText());
+
+        assertFits(schemas.get("observation"), observation(reply));
+        assertFits(schemas.get("state"), state);
+        assertThat(reply.get("reward").asDouble(-1)).isBetween(0.0, 1.0);
+        assertThat(state.get("episode_id")).isEqualTo(reset.get("episode_id"));
+        assertThat(state.get("step_count").asInt()).isEqualTo(verdicts.size());
+      }
+    }
+    assertThat(verdicts).contains("wrong", "correct");
+    assertThat(schemas.at("/action/required").toString()).isEqualTo("[\"rewritten_query\"]");
+  }
+
+  @Test
+  void theManifestsOracleEarnsItsReward() throws IOException {
+    JsonNode solved = fileOfManifest("/validation/capabilities/oracle/location");
+    double tolerance = manifest().at("/validation/reward/oracle_tolerance").asDouble();
+    Object claimed =
+        Map.of("task_id", EASY, "last_action", Map.of("rewritten_query", ""), "last_reward", 1);
+    try (TestSocket socket = server.socket("/ws")) {
+      JsonNode reply = socket.ask("reset", Map.of("seed", 5, "injected_state", solved));
+
+      assertThat(reply.get("reward").asDouble()).isGreaterThanOrEqualTo(1 - tolerance);
+      assertThat(reply.get("done").asBoolean()).isTrue();
+      assertThat(socket.ask("reset", Map.of("injected_state", claimed)).get("reward").asDouble(-1))
+          .isZero();
     }
   }
 
@@ -52,7 +96,7 @@ final class ApiDescriptionTest {
       reply =
           server.post(
               "/joins/step", Map.of("action", reply.body().at("/observation/legal_actions/0")));
-      assertFits(schema, reply.body().get("observation"));
+      assertFits(schema, observation(reply.body()));
     }
     assertThat(reply.text("/observation/min_plan_cost"))
         .isEqualTo(reply.text("/observation/score/optimum"));
@@ -79,8 +123,7 @@ final class ApiDescriptionTest {
 
   @Test
   void manifestAgreesWithTheServer() throws IOException {
-    JsonNode manifest =
-        new YAMLMapper().readTree(Prerequisites.checkout().resolve("openenv.yaml").toFile());
+    JsonNode manifest = manifest();
     JsonNode metadata = server.get("/metadata").body();
     JsonNode tools =
         server.post("/mcp", Map.of("jsonrpc", "2.0", "id", 1, "method", "tools/list")).body();

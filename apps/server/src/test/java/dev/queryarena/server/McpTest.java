@@ -14,8 +14,11 @@ import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +120,86 @@ final class McpTest {
     assertThat(reply.status()).isEqualTo(200);
     assertThat(reply.text("/jsonrpc")).isEqualTo("2.0");
     assertThat(reply.body().at("/error/code").asInt()).isEqualTo(code);
+  }
+
+  private static Map<String, Object> stateless(String method, String version) {
+    Object meta =
+        Map.of(
+            "io.modelcontextprotocol/protocolVersion",
+            version,
+            "io.modelcontextprotocol/clientCapabilities",
+            Map.of());
+    return rpc(
+        method, Map.of("name", "get_task", "arguments", Map.of("task_id", EASY), "_meta", meta));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "server/discover, /supportedVersions/0, 2026-07-28, true",
+    "tools/list, /tools/0/name, list_tasks, true",
+    "tools/call, /structuredContent/task_id, " + EASY + ", false"
+  })
+  void speaksTheStatelessRevision(String method, String pointer, String value, boolean cached) {
+    Object request = stateless(method, "2026-07-28");
+    String[] headers = {
+      "MCP-Protocol-Version",
+      "2026-07-28",
+      "Mcp-Method",
+      method,
+      "Mcp-Name",
+      "=?base64?Z2V0X3Rhc2s=?="
+    };
+
+    JsonNode result = server.post("/mcp", request, headers).body().get("result");
+
+    assertThat(result.at(pointer).asText()).isEqualTo(value);
+    assertThat(result.get("resultType").asText()).isEqualTo("complete");
+    assertThat(result.at("/_meta/io.modelcontextprotocol~1serverInfo/name").asText())
+        .isEqualTo("queryarena");
+    assertThat(List.of(result.has("ttlMs"), result.has("cacheScope"))).containsOnly(cached);
+    try (TestSocket socket = server.socket("/mcp")) {
+      socket.send(request);
+      assertThat(socket.receive().get("result")).isEqualTo(result);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          # method,        in the body, headers: version, method,  name,       status, code
+          tools/list,      ,            1900-01-01, ,              ,           400, -32022
+          notifications/x, ,            1900-01-01, ,              ,           400, -32022
+          tools/list,      2099-01-01,  2099-01-01, tools/list,    ,           400, -32022
+          tools/list,      2026-07-28,  2025-11-25, tools/list,    ,           400, -32020
+          tools/list,      2025-11-25,  2026-07-28, tools/list,    ,           400, -32020
+          tools/list,      2026-07-28,  ,           tools/list,    ,           400, -32020
+          tools/list,      2026-07-28,  2026-07-28, ,              ,           400, -32020
+          tools/call,      2026-07-28,  2026-07-28, tools/call,    list_tasks, 400, -32020
+          tools/list,      ,            2026-07-28, tools/list,    ,           400, -32602
+          ping,            2026-07-28,  2026-07-28, ping,          ,           404, -32601
+          ping,            ,            2025-06-18, ,              ,           200, 0
+          """)
+  void holdsARequestToItsRevision(
+      String method,
+      String inBody,
+      String version,
+      String methodHeader,
+      String name,
+      int status,
+      int code) {
+    HttpRequest.Builder request = server.request("/mcp");
+    Optional.ofNullable(version).ifPresent(value -> request.header("MCP-Protocol-Version", value));
+    Optional.ofNullable(methodHeader).ifPresent(value -> request.header("Mcp-Method", value));
+    Optional.ofNullable(name).ifPresent(value -> request.header("Mcp-Name", value));
+    Object body = inBody == null ? rpc(method, Map.of()) : stateless(method, inBody);
+
+    TestServer.Reply reply =
+        TestServer.send(request.POST(HttpRequest.BodyPublishers.ofString(Json.line(body))));
+
+    assertThat(reply.status()).isEqualTo(status);
+    assertThat(reply.body().at("/error/code").asInt()).isEqualTo(code);
+    assertThat(reply.text("/error/data/supported/0")).isEqualTo(code == -32022 ? "2026-07-28" : "");
   }
 
   @Test

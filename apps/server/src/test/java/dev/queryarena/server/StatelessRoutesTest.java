@@ -5,8 +5,12 @@ import static dev.queryarena.server.TestServer.MEDIUM;
 import static dev.queryarena.server.TestServer.reference;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.queryarena.datasets.tasks.TaskLibrary;
+import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.server.TestServer.Reply;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -72,6 +76,50 @@ final class StatelessRoutesTest {
     assertThat(bare).isGreaterThan(0.9);
     assertThat(totals(reply)).containsOnly(bare);
     assertThat(totals("<think>" + reply)).containsOnly(0.0);
+  }
+
+  private static Map<String, String> own(String ddl, String slowQuery, String sql) {
+    return Map.of("schema_ddl", ddl, "slow_query", slowQuery, "rewritten_query", sql);
+  }
+
+  @Test
+  void aSubmissionMayBringItsOwnTaskAndAFaultyOneCostsTheBatchNothing() {
+    String keyed = "CREATE TABLE t (a int PRIMARY KEY)";
+    String slow = "SELECT DISTINCT a FROM t";
+    String answer = "SELECT a FROM t";
+
+    JsonNode grades =
+        grade(
+                List.of(
+                    own(keyed, slow, answer),
+                    own("CREATE TABLE t (a int)", slow, answer),
+                    own(keyed, "SELECT b FROM t", answer),
+                    own(keyed, "DELETE FROM t", answer),
+                    own(keyed + "; DROP TABLE t", slow, answer),
+                    own("CREATE TABLE t (a char(10000000))", slow, answer)))
+            .body()
+            .get("grades");
+
+    assertThat(grades.findValuesAsText("verdict"))
+        .containsExactly("correct", "wrong", "ungraded", "ungraded", "ungraded", "ungraded");
+    assertThat(grades.findValuesAsText("task_ungradable"))
+        .containsExactly("false", "false", "true", "true", "true", "true");
+    assertThat(grades.at("/5/message").asText()).contains("schema_ddl", "use VARCHAR");
+  }
+
+  @Test
+  void aServedTaskKeepsItsMeaning() {
+    RewriteTask task = TaskLibrary.builtIn().task(EASY, 0);
+    Map<String, String> repeated =
+        new HashMap<>(own(task.schemaDdl(), task.slowQuery(), reference(EASY)));
+    repeated.put("task_id", EASY);
+
+    assertThat(grade(List.of(repeated)).body())
+        .isEqualTo(grade(List.of(submission(EASY, reference(EASY)))).body());
+    repeated.put("slow_query", "SELECT 1");
+    assertThat(grade(List.of(repeated)).text("/detail")).contains("another slow_query");
+    repeated.remove("slow_query");
+    assertThat(grade(List.of(repeated)).text("/detail/0/loc/3")).isEqualTo("slow_query");
   }
 
   @Test

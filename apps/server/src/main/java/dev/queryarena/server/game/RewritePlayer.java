@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * afterwards, so a grade that comes too late to be reported never counts as a step.
  */
 final class RewritePlayer implements Player {
-  private static final String ACTION = "rewritten_query";
   private static final int KEPT_CHARACTERS = 10_000;
 
   /** The options that an environment is built with. While they hold, its seeds run on. */
@@ -85,7 +84,7 @@ final class RewritePlayer implements Player {
   public CompletableFuture<Turn> step(Request action) {
     Session.requireUnderWay(state());
     Episode current = Objects.requireNonNull(episode);
-    RewriteAction rewrite = new RewriteAction(action.text(ACTION));
+    RewriteAction rewrite = new RewriteAction(action.text(Sandbox.ANSWER));
     return caller
         .grade(current.engine(), current.task(), action)
         .thenApply(grade -> count(current.environment(), rewrite, grade));
@@ -99,7 +98,8 @@ final class RewritePlayer implements Player {
     // Thousands of sessions each keep this, so a huge submission is kept only in part.
     lastStep =
         new LastStep(
-            Map.of(ACTION, Ascii.truncate(rewrite.rewrittenQuery(), KEPT_CHARACTERS, "...")),
+            Map.of(
+                Sandbox.ANSWER, Ascii.truncate(rewrite.rewrittenQuery(), KEPT_CHARACTERS, "...")),
             reward);
     return new Turn(
         new Step<>(step.observation(), reward, step.terminated(), step.truncated()), grade);

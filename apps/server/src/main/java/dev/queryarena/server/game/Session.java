@@ -96,6 +96,17 @@ public final class Session {
   public CompletableFuture<Envelope> reset(Request unchecked, Supplier<String> newEpisodeId) {
     Request options = unchecked.as(game.api.schema("ResetOptions"));
     String name = options.optionalText("episode_id").orElseGet(newEpisodeId);
+    if (!options.has("injected_state")) {
+      return start(options, name);
+    }
+    // The state is reached by playing its action, so that its reward is earned like any other.
+    Request state = options.part("injected_state");
+    return start(state.as(game.api.schema("ResetOptions")), name)
+        .thenCompose(first -> step(state.part("last_action")))
+        .thenApply(Played::envelope);
+  }
+
+  private CompletableFuture<Envelope> start(Request options, String name) {
     return player
         .reset(options)
         .thenApply(

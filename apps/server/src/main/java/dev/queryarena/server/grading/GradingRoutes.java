@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.queryarena.InputException;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.RewriteObservation;
-import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.api.Routes;
 import java.util.ArrayList;
@@ -14,11 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The rewrite game without episodes: any replica of the server can answer these. */
 record GradingRoutes(Sandbox sandbox, int workers) {
-  private record Submission(RewriteTask task, Request fields) {}
+  private record Submission(Request request, Function<Grader, Grade> grading) {}
 
   void register(Routes routes) {
     routes.now(
@@ -38,7 +39,7 @@ record GradingRoutes(Sandbox sandbox, int workers) {
     List<Submission> submissions = new ArrayList<>();
     for (Request item : body.items("submissions")) {
       try {
-        submissions.add(new Submission(sandbox.task(item), item));
+        submissions.add(new Submission(item, sandbox.gradingOf(item)));
       } catch (InputException e) {
         throw new InputException("submissions[" + submissions.size() + "]: " + e.getMessage(), e);
       }
@@ -71,7 +72,7 @@ record GradingRoutes(Sandbox sandbox, int workers) {
       }
       Submission submission = submissions.get(index);
       return caller
-          .grade(engine, submission.task(), submission.fields())
+          .run(engine, submission.request(), submission.grading())
           .whenComplete(
               (grade, failure) -> {
                 if (failure == null) {

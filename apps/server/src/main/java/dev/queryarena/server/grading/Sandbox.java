@@ -29,6 +29,8 @@ import java.util.stream.Collectors;
  * cannot occupy the workers that everyone else is waiting for.
  */
 public final class Sandbox implements AutoCloseable {
+  public static final String ANSWER = "rewritten_query";
+
   private record Plan(EngineKind engine, String plan) {}
 
   /** One client's run of submissions. After a runaway query, its next goes in the slow lane. */
@@ -36,16 +38,19 @@ public final class Sandbox implements AutoCloseable {
     private volatile boolean ranAway;
 
     public CompletableFuture<Grade> grade(EngineKind engine, RewriteTask task, Request submission) {
-      String sql = submission.text("rewritten_query");
+      return run(engine, submission, grader -> grader.grade(task, submission.text(ANSWER)));
+    }
+
+    CompletableFuture<Grade> run(EngineKind engine, Request request, Function<Grader, Grade> work) {
       return (ranAway ? slowLane : mainLane)
           .submit(
-              submission,
+              request,
               () -> {
                 Grader grader = engines.get(engine).grader();
                 long start = System.nanoTime();
-                Grade grade = grader.grade(task, sql);
+                Grade grade = work.apply(grader);
                 metrics.graded(engine, grade.verdict(), System.nanoTime() - start);
-                ranAway = grade.verdict() == Verdict.TIMEOUT;
+                ranAway = grade.verdict() == Verdict.TIMEOUT || grade.taskUngradable();
                 return grade;
               });
     }
@@ -110,6 +115,26 @@ public final class Sandbox implements AutoCloseable {
     return task(request.text("task_id"), request.optionalInteger("seed").orElse(0L));
   }
 
+  /** As in {@code replay}, it may bring its own task, but not give a served one a new meaning. */
+  Function<Grader, Grade> gradingOf(Request submission) {
+    String sql = submission.text(ANSWER);
+    if (!submission.has("schema_ddl")) {
+      RewriteTask task = task(submission);
+      return grader -> grader.grade(task, sql);
+    }
+    String slowQuery = submission.text("slow_query").strip();
+    if (submission.optionalText("task_id").filter(tasks::contains).isEmpty()) {
+      return grader -> PastedSchemas.grade(grader, submission.text("schema_ddl"), slowQuery, sql);
+    }
+    RewriteTask served = task(submission);
+    if (!served.slowQuery().strip().equals(slowQuery)) {
+      throw new InputException(
+          "task '%s' has another slow_query at this seed; give your own task another task_id"
+              .formatted(served.taskId()));
+    }
+    return grader -> grader.grade(served, sql);
+  }
+
   /** Runs other slow work, which must change no episode, on the same workers. */
   public <T> CompletableFuture<T> submit(Request request, Supplier<T> work) {
     return mainLane.submit(request, work);
@@ -147,7 +172,7 @@ public final class Sandbox implements AutoCloseable {
         engines.kinds().contains(EngineKind.POSTGRES) ? EngineKind.POSTGRES : EngineKind.H2;
     EngineKind engine = engines.named(request).orElse(usual);
     return slowLane.submit(
-        request, () -> PastedPairs.check(engines.get(engine).engine(), pair, request));
+        request, () -> PastedSchemas.check(engines.get(engine).engine(), pair, request));
   }
 
   @Override

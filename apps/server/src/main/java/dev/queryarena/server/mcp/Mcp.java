@@ -4,15 +4,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.queryarena.io.Json;
 import dev.queryarena.server.api.ApiError;
 import dev.queryarena.server.api.ApiError.Reason;
 import dev.queryarena.server.api.Metrics;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.api.Routes;
+import dev.queryarena.server.api.Routes.WithStatus;
 import dev.queryarena.server.game.Game;
 import dev.queryarena.server.game.Session;
 import dev.queryarena.server.game.Sessions;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -24,67 +27,136 @@ import org.jspecify.annotations.Nullable;
  * WebSocket framing and calls without a handshake are beyond the MCP SDK's server.
  */
 public record Mcp(Game game, Sessions sessions, Metrics metrics) {
-  /** Newest first. */
-  private static final List<String> PROTOCOL_VERSIONS =
-      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
+  private static final Map<String, Object> CAPABILITIES = Map.of("tools", Map.of());
 
-  /** JSON-RPC reports even unreadable requests with status 200. */
+  /** The tools change only with the server's version. */
+  private static final Duration CACHE_TIME = Duration.ofMinutes(5);
+
   public void register(Routes routes) {
     routes.later(
         "POST",
         "/mcp",
         call ->
-            ApiError.caught(() -> answer(call.uncheckedBody().get(), null))
-                .thenApply(reply -> reply.orElse(new Routes.WithStatus(202, null)))
-                .exceptionally(unread -> failure(ApiError.of(unread))));
+            ApiError.caught(() -> reply(call.uncheckedBody().get(), call.parameters(), null))
+                .exceptionally(unread -> new WithStatus(200, failure(ApiError.of(unread)))));
   }
 
   /**
-   * Answers a request with a result or an error, and a notification with nothing.
+   * Answers a WebSocket's request with a result or an error, and a notification with nothing.
    *
-   * @param own the session of the WebSocket that the request came by, whose turn it is now
+   * @param own the socket's session, whose turn it is now
    */
-  public CompletableFuture<Optional<Object>> answer(Request request, @Nullable Session own) {
-    boolean wellFormed =
-        request.raw("jsonrpc").asText().equals("2.0") && request.raw("method").isTextual();
-    if (wellFormed && request.raw("method").asText().startsWith("notifications/")) {
-      return completedFuture(Optional.empty());
-    }
-    JsonNode id = request.has("id") ? request.raw("id") : NullNode.getInstance();
-    return ApiError.caught(
-            () -> {
-              if (!wellFormed) {
-                throw new ApiError(
-                    Reason.MALFORMED_CALL,
-                    "a request is an object with \"jsonrpc\": \"2.0\" and a method");
-              }
-              Request fields = request.as(game.api.schema("Rpc"));
-              return run(fields.text("method"), fields.part("params"), own);
-            })
-        .handle(
-            (result, failure) -> {
-              ApiError error = failure == null ? null : ApiError.of(failure);
-              metrics.answered("rpc " + game.api.path() + "/mcp", error);
-              return Optional.of(
-                  error == null
-                      ? Map.of("jsonrpc", "2.0", "id", id, "result", result)
-                      : failure(id, error));
-            });
+  public CompletableFuture<Optional<Object>> answer(Request request, Session own) {
+    return reply(request, null, own).thenApply(reply -> Optional.ofNullable(reply.body()));
   }
 
   /** The answer to a message that could not be read as a request. */
   public static Object failure(ApiError error) {
-    return failure(NullNode.getInstance(), error);
+    return Map.of("jsonrpc", "2.0", "id", NullNode.getInstance(), "error", error.rpcError());
   }
 
-  private static Object failure(JsonNode id, ApiError error) {
-    return Map.of("jsonrpc", "2.0", "id", id, "error", error.rpcError());
+  private CompletableFuture<WithStatus> reply(
+      Request request, @Nullable Request headers, @Nullable Session own) {
+    JsonNode id = request.has("id") ? request.raw("id") : NullNode.getInstance();
+    boolean stateless = Revisions.isStateless(request, headers);
+    return ApiError.caught(
+            () -> {
+              Request rpc = checked(request, headers);
+              if (rpc.text("method").startsWith("notifications/")) {
+                return completedFuture(new WithStatus(202, null));
+              }
+              return (stateless ? runStateless(rpc, headers, own) : runAfterHandshake(rpc, own))
+                  .thenApply(result -> answered(id, "result", result, 200, null));
+            })
+        .exceptionally(
+            failure -> {
+              ApiError error = ApiError.of(failure);
+              return answered(id, "error", error.rpcError(), status(error, stateless), error);
+            });
   }
 
-  private CompletableFuture<Object> run(String method, Request params, @Nullable Session own) {
-    return switch (method) {
-      case "initialize" -> completedFuture(handshake(params));
+  private Request checked(Request request, @Nullable Request headers) {
+    if (!request.raw("jsonrpc").asText().equals("2.0") || !request.raw("method").isTextual()) {
+      throw new ApiError(
+          Reason.MALFORMED_CALL, "a request is an object with \"jsonrpc\": \"2.0\" and a method");
+    }
+    Request rpc = request.as(game.api.schema("Rpc"));
+    Revisions.requireKnown(rpc, headers);
+    return rpc;
+  }
+
+  private WithStatus answered(
+      JsonNode id, String field, Object value, int status, @Nullable ApiError error) {
+    metrics.answered("rpc " + game.api.path() + "/mcp", error);
+    return new WithStatus(status, Map.of("jsonrpc", "2.0", "id", id, field, value));
+  }
+
+  /** OpenEnv and the older revisions expect even errors with status 200. */
+  private static int status(ApiError error, boolean stateless) {
+    if (error.reason.status >= 500 || (!stateless && error.reason != Reason.HEADER_MISMATCH)) {
+      return 200;
+    }
+    return error.reason == Reason.UNKNOWN_TYPE ? 404 : 400;
+  }
+
+  private CompletableFuture<Object> runAfterHandshake(Request rpc, @Nullable Session own) {
+    return switch (rpc.text("method")) {
+      case "initialize" -> {
+        String version =
+            rpc.part("params")
+                .optionalText("protocolVersion")
+                .filter(Revisions.WITH_HANDSHAKE::contains)
+                .orElse(Revisions.WITH_HANDSHAKE.get(0));
+        yield completedFuture(
+            Map.of(
+                "protocolVersion",
+                version,
+                "capabilities",
+                CAPABILITIES,
+                "serverInfo",
+                identity(),
+                "instructions",
+                game.api.summary()));
+      }
       case "ping" -> completedFuture(Map.of());
+      default -> run(rpc, own);
+    };
+  }
+
+  private CompletableFuture<Object> runStateless(
+      Request rpc, @Nullable Request headers, @Nullable Session own) {
+    Revisions.requireEnvelope(rpc, headers);
+    boolean discovers = rpc.text("method").equals("server/discover");
+    Object discovery =
+        Map.of(
+            "supportedVersions",
+            Revisions.ALL,
+            "capabilities",
+            CAPABILITIES,
+            "instructions",
+            game.api.summary());
+    return (discovers ? completedFuture(discovery) : run(rpc, own))
+        .thenApply(
+            plain -> {
+              ObjectNode result = Json.MAPPER.valueToTree(plain);
+              if (discovers || result.has("tools")) {
+                result.put("ttlMs", CACHE_TIME.toMillis()).put("cacheScope", "private");
+              }
+              return result
+                  .put("resultType", "complete")
+                  .putPOJO("_meta", Map.of(Revisions.PREFIX + "serverInfo", identity()));
+            });
+  }
+
+  private Map<String, String> identity() {
+    return Map.of("name", game.api.name(), "version", game.api.version());
+  }
+
+  /** The methods of every revision. */
+  private CompletableFuture<Object> run(Request rpc, @Nullable Session own) {
+    Request params = rpc.part("params");
+    String method = rpc.text("method");
+    return switch (method) {
       case "openenv/session/create" ->
           completedFuture(Map.of("session_id", (own == null ? sessions.open(game) : own).id));
       case "openenv/session/close" -> {
@@ -100,21 +172,6 @@ public record Mcp(Game game, Sessions sessions, Metrics metrics) {
       case "tools/call" -> inSession(params, own, session -> call(session, params));
       default -> throw new ApiError(Reason.UNKNOWN_TYPE, "there is no method '" + method + "'");
     };
-  }
-
-  private Object handshake(Request params) {
-    return Map.of(
-        "protocolVersion",
-        params
-            .optionalText("protocolVersion")
-            .filter(PROTOCOL_VERSIONS::contains)
-            .orElse(PROTOCOL_VERSIONS.get(0)),
-        "capabilities",
-        Map.of("tools", Map.of()),
-        "serverInfo",
-        Map.of("name", game.api.name(), "version", game.api.version()),
-        "instructions",
-        game.api.summary());
   }
 
   private CompletableFuture<Object> inSession(

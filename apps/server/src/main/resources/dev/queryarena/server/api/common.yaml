@@ -79,6 +79,10 @@ paths:
     post:
       tags: [Episodes]
       summary: List and call tools over MCP
+      parameters:
+        - {name: MCP-Protocol-Version, in: header, schema: {type: string, maxLength: 255}}
+        - {name: Mcp-Method, in: header, description: Required from 2026-07-28., schema: {type: string}}
+        - {name: Mcp-Name, in: header, description: 'Likewise, for tools/call.', schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -87,6 +91,8 @@ paths:
       responses:
         '200': {description: A JSON-RPC result or error.}
         '202': {description: A notification was accepted.}
+        '400': {description: 'A JSON-RPC error: an unknown revision, or a wrong request of 2026-07-28.'}
+        '404': {description: 'A JSON-RPC error: a method that 2026-07-28 does not have.'}
   /tasks:
     get:
       tags: [Tasks]
@@ -298,7 +304,18 @@ components:
             arguments: {type: object}
             session_id: {$ref: '#/components/schemas/Name'}
             protocolVersion: {type: string}
+            _meta:
+              type: object
+              properties:
+                io.modelcontextprotocol/protocolVersion: {$ref: '#/components/schemas/Name'}
+                io.modelcontextprotocol/clientCapabilities: {type: object}
       examples: [{jsonrpc: '2.0', id: 1, method: tools/list}]
+    Observation:
+      description: OpenEnv sends `reward` and `done` beside an observation, and its clients put them into it.
+      properties:
+        reward: {type: [number, 'null']}
+        done: {type: boolean}
+        metadata: {type: object}
     Envelope:
       type: object
       required: [observation, reward, done, truncated, episode_id]

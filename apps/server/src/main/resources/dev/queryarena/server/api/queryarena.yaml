@@ -120,8 +120,11 @@ components:
     Batch:
       items:
         type: object
-        required: [task_id, rewritten_query]
+        description: It names a task, or brings its own with `schema_ddl` and `slow_query`.
+        required: [rewritten_query]
         properties:
+          schema_ddl: {$ref: '#/components/schemas/Ddl'}
+          slow_query: {type: string}
           task_id: {$ref: '#/components/schemas/TaskId'}
           seed: {$ref: '#/components/schemas/Seed'}
           rewritten_query: {$ref: '#/components/schemas/Rewrite'}
@@ -129,6 +132,15 @@ components:
       properties:
         max_steps: {type: integer, minimum: 1, maximum: 1000, default: 1}
         engine: {$ref: '#/components/schemas/Engine'}
+        injected_state:
+          description: Start in this state, by playing its action on its task. OpenEnv's validator gives its oracle so.
+          type: object
+          required: [task_id, last_action]
+          properties:
+            task_id: {$ref: '#/components/schemas/TaskId'}
+            seed: {$ref: '#/components/schemas/Seed'}
+            engine: {$ref: '#/components/schemas/Engine'}
+            last_action: {$ref: '#/components/schemas/GameAction'}
       examples: [{task_id: easy_select_optimization}]
     GameAction:
       title: RewriteAction
