@@ -19,6 +19,7 @@
 
   <modules>
     <module>test-support</module>
+    <module>sql</module>
     <module>env-core</module>
     <module>graders</module>
     <module>datasets</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>dev.queryarena</groupId>
         <artifactId>queryarena-test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.queryarena</groupId>
+        <artifactId>queryarena-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,6 +1,6 @@
 package dev.queryarena.ddl;
 
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 
 /**
  * A word, name, literal or symbol of DDL.

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.queryarena.ddl;
 import com.google.common.collect.Sets;
 import dev.queryarena.ddl.ConstraintDraft.Index;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

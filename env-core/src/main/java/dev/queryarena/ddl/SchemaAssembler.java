@@ -9,7 +9,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

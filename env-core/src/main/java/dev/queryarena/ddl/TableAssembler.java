@@ -10,7 +10,7 @@ import dev.queryarena.ddl.ConstraintDraft.UniqueKey;
 import dev.queryarena.ddl.ConstraintDraft.Unsupported;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

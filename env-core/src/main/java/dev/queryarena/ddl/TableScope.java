@@ -8,7 +8,7 @@ import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import net.sf.jsqlparser.schema.Column;
 

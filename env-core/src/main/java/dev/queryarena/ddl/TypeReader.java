@@ -2,7 +2,8 @@ package dev.queryarena.ddl;
 
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,14 +24,6 @@ final class TypeReader {
 
   private static final Set<String> SERIALS =
       Set.of("smallserial", "serial2", "serial", "serial4", "bigserial", "serial8");
-  private static final Set<String> OPAQUE =
-      Set.of(
-          """
-          json jsonb jsonpath xml bytea interval money inet cidr macaddr macaddr8 bit varbit \
-          tsvector tsquery point line lseg box path polygon circle timetz oid regclass regconfig \
-          pg_lsn int4range int8range numrange tsrange tstzrange daterange int4multirange \
-          int8multirange nummultirange tsmultirange tstzmultirange datemultirange"""
-              .split(" "));
 
   private final Map<String, Declared> declared = new HashMap<>();
   private boolean extensionsInstalled;
@@ -115,7 +108,7 @@ final class TypeReader {
   }
 
   private void declareEnum(String name, List<String> labels) {
-    ColumnType type = new ColumnType(Kind.ENUM, SqlText.identifier(name), 0, 0, labels);
+    ColumnType type = ColumnType.of(Type.enumeration(SqlText.identifier(name), labels));
     declared.put(name, new Declared(type, false, List.of(), null));
   }
 
@@ -135,12 +128,13 @@ final class TypeReader {
   }
 
   private static Declared standIn(String name) {
-    return new Declared(plain(Kind.TEXT, "text"), false, List.of(), name);
+    return new Declared(ColumnType.of(Type.TEXT), false, List.of(), name);
   }
 
   private static Declared arrayOf(ColumnType element) {
-    String sql = element.kind() == Kind.ENUM ? "text" : element.sql();
-    return new Declared(plain(Kind.OTHER, sql + "[]"), false, List.of(), null);
+    Type type = element.kind() == Kind.ENUM ? Type.TEXT : element.type();
+    return new Declared(
+        new ColumnType(type.array(), element.modifiers(), ""), false, List.of(), null);
   }
 
   private static boolean acceptArray(DdlCursor in) {
@@ -195,49 +189,23 @@ final class TypeReader {
   private static @Nullable ColumnType builtIn(String name, List<Integer> modifiers) {
     int size = modifiers.isEmpty() ? 0 : modifiers.get(0);
     return switch (name) {
-      case "smallint", "int2", "smallserial", "serial2", "tinyint" ->
-          plain(Kind.SMALLINT, "smallint");
-      case "integer", "int", "int4", "serial", "serial4" -> plain(Kind.INTEGER, "integer");
-      case "bigint", "int8", "bigserial", "serial8" -> plain(Kind.BIGINT, "bigint");
+      case "smallint", "smallserial", "serial2", "tinyint" -> ColumnType.of(Type.SMALLINT);
+      case "integer", "int", "serial", "serial4" -> ColumnType.of(Type.INTEGER);
+      case "bigint", "bigserial", "serial8" -> ColumnType.of(Type.BIGINT);
       case "numeric", "decimal", "dec" ->
-          decimal(size, modifiers.size() > 1 ? modifiers.get(1) : 0);
-      case "real", "float4" -> plain(Kind.REAL, "real");
-      case "float", "float8", "double" ->
-          size > 0 && size <= 24
-              ? plain(Kind.REAL, "real")
-              : plain(Kind.DOUBLE, "double precision");
-      case "char", "character", "nchar" -> sized(Kind.CHAR, "char", Math.max(size, 1));
-      case "bpchar" -> size == 0 ? plain(Kind.TEXT, "text") : sized(Kind.CHAR, "char", size);
-      case "varchar", "nvarchar" ->
-          size == 0 ? plain(Kind.TEXT, "varchar") : sized(Kind.TEXT, "varchar", size);
-      case "text", "name" -> plain(Kind.TEXT, "text");
-      case "boolean", "bool" -> plain(Kind.BOOLEAN, "boolean");
-      case "date" -> plain(Kind.DATE, "date");
-      case "time" -> clock(Kind.TIME, "time", modifiers);
-      case "timestamp", "datetime" -> clock(Kind.TIMESTAMP, "timestamp", modifiers);
-      case "timestamptz" -> clock(Kind.TIMESTAMPTZ, "timestamptz", modifiers);
-      case "uuid" -> plain(Kind.UUID, "uuid");
-      case "bit", "varbit" -> size == 0 ? plain(Kind.OTHER, name) : sized(Kind.OTHER, name, size);
-      default -> OPAQUE.contains(name) ? plain(Kind.OTHER, name) : null;
+          size == 0
+              ? ColumnType.of(Type.NUMERIC)
+              : ColumnType.of(Type.NUMERIC, size, modifiers.size() > 1 ? modifiers.get(1) : 0);
+      case "real" -> ColumnType.of(Type.REAL);
+      case "float", "double" -> ColumnType.of(size > 0 && size <= 24 ? Type.REAL : Type.DOUBLE);
+      case "char", "character", "nchar" -> ColumnType.of(Type.CHAR, Math.max(size, 1));
+      case "bpchar" -> size == 0 ? ColumnType.of(Type.TEXT) : ColumnType.of(Type.CHAR, size);
+      case "nvarchar" -> builtIn("varchar", modifiers);
+      case "name" -> ColumnType.of(Type.TEXT);
+      case "boolean" -> ColumnType.of(Type.BOOLEAN);
+      case "datetime" -> builtIn("timestamp", modifiers);
+      case "citext" -> null;
+      default -> Type.builtIn(name).map(type -> new ColumnType(type, modifiers, "")).orElse(null);
     };
-  }
-
-  private static ColumnType decimal(int precision, int scale) {
-    String sql = precision == 0 ? "numeric" : "numeric(" + precision + "," + scale + ")";
-    return new ColumnType(Kind.DECIMAL, sql, precision, scale, List.of());
-  }
-
-  private static ColumnType clock(Kind kind, String name, List<Integer> modifiers) {
-    return modifiers.isEmpty()
-        ? new ColumnType(kind, name, 6, 0, List.of())
-        : sized(kind, name, Math.min(modifiers.get(0), 6));
-  }
-
-  private static ColumnType sized(Kind kind, String name, int size) {
-    return new ColumnType(kind, name + "(" + size + ")", size, 0, List.of());
-  }
-
-  private static ColumnType plain(Kind kind, String sql) {
-    return new ColumnType(kind, sql, 0, 0, List.of());
   }
 }

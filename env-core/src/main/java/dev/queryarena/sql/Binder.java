@@ -5,6 +5,7 @@ import static dev.queryarena.sql.SqlTree.orEmpty;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,9 @@
 package dev.queryarena.sql;
 
 import dev.queryarena.schema.Schema;
+import dev.queryarena.sql.bind.BoundQuery;
+import dev.queryarena.sql.print.SqlPrinter;
+import dev.queryarena.sql.syntax.SqlError;
 import java.util.ArrayList;
 import java.util.List;
 import net.sf.jsqlparser.statement.select.Select;
@@ -13,6 +16,11 @@ public final class Query {
   private volatile @Nullable List<Object> nodes;
   private volatile @Nullable Bound bound;
   private volatile @Nullable String unqualifiedText;
+
+  private volatile @Nullable Modelled modelled;
+
+  private record Modelled(
+      Schema schema, dev.queryarena.sql.model.Relation root, @Nullable BoundQuery bound) {}
 
   private record Bound(Schema schema, Bindings bindings) {}
 
@@ -35,6 +43,46 @@ public final class Query {
   /** SQL that the harness wrote itself, such as an edited tree. It is parsed only on demand. */
   public static Query trusted(String text) {
     return new Query(text.strip(), null);
+  }
+
+  /** The query that a model over this schema is printed as. It is never parsed. */
+  public static Query of(dev.queryarena.sql.model.Relation model, Schema schema) {
+    Query query = new Query(SqlPrinter.print(model), null);
+    query.modelled = new Modelled(schema, model, null);
+    return query;
+  }
+
+  /**
+   * What it means. It is bound once for a schema.
+   *
+   * @throws QueryRejected if it does not bind
+   */
+  @SuppressWarnings("ReferenceEquality") // Comparing schemas would cost as much as binding.
+  public dev.queryarena.sql.model.Relation model(Schema schema) {
+    Modelled known = modelled;
+    return known != null && known.schema() == schema ? known.root() : bound(schema).root();
+  }
+
+  /**
+   * Its model with the places in its text.
+   *
+   * @throws QueryRejected if it does not bind
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public BoundQuery bound(Schema schema) {
+    Modelled known = modelled;
+    if (known != null && known.schema() == schema && known.bound() != null) {
+      return known.bound();
+    }
+    try {
+      BoundQuery result = dev.queryarena.sql.bind.Binder.bind(text, schema);
+      modelled = new Modelled(schema, result.root(), result);
+      return result;
+    } catch (SqlError e) {
+      throw e.isRefused()
+          ? QueryRejected.refused(e.describe(text))
+          : QueryRejected.invalid(e.describe(text));
+    }
   }
 
   public String text() {

@@ -1,6 +1,7 @@
 package dev.queryarena.sql;
 
 import dev.queryarena.schema.Schema;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -1,5 +1,6 @@
 package dev.queryarena.sql;
 
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.Arrays;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.Token;

@@ -1,5 +1,6 @@
 package dev.queryarena.sql;
 
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.queryarena.sql;
 
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Set;
 import net.sf.jsqlparser.expression.AnalyticExpression;

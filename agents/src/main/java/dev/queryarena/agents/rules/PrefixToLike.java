@@ -7,7 +7,7 @@ import dev.queryarena.agents.rules.tree.Draft;
 import dev.queryarena.agents.rules.tree.Literals;
 import dev.queryarena.agents.rules.tree.Sql;
 import dev.queryarena.schema.ColumnType.Kind;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.Expression;

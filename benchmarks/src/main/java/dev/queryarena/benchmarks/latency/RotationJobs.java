@@ -10,7 +10,7 @@ import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Database;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import com.google.common.math.LongMath;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -7,7 +7,7 @@ import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType.Kind;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

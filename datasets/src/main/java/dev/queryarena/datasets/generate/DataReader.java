@@ -6,7 +6,7 @@ import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

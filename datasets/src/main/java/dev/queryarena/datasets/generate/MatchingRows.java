@@ -7,7 +7,7 @@ import dev.queryarena.graders.search.model.PlanCompiler;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -10,7 +10,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

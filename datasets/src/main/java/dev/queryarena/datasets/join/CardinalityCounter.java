@@ -15,9 +15,10 @@ import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlText;
 import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,8 +53,7 @@ public final class CardinalityCounter {
   private record Pending(String id, Query query, JoinSql sql) {}
 
   private static final String CANCELLED = "57014";
-  private static final ColumnType TEXT =
-      new ColumnType(ColumnType.Kind.TEXT, "text", 0, 0, List.of());
+  private static final ColumnType TEXT = ColumnType.of(Type.TEXT);
 
   private final Connection connection;
   private final Duration timeout;

@@ -10,7 +10,7 @@ import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import static dev.queryarena.engine.support.DdlWriter.definition;
 import static dev.queryarena.engine.support.DdlWriter.enumOf;
 import static dev.queryarena.engine.support.DdlWriter.index;
 import static dev.queryarena.engine.support.DdlWriter.names;
-import static dev.queryarena.sql.SqlText.identifier;
+import static dev.queryarena.sql.syntax.SqlText.identifier;
 
 import dev.queryarena.engine.support.DdlWriter;
 import dev.queryarena.schema.ColumnType;

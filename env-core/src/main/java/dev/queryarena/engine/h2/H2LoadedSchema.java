@@ -9,7 +9,7 @@ import dev.queryarena.engine.ResultTables;
 import dev.queryarena.engine.h2.H2Message.Mode;
 import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.sql.Limits;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -6,7 +6,7 @@ import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

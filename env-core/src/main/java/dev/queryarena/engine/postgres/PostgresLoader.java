@@ -7,7 +7,7 @@ import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.InsertScript;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;

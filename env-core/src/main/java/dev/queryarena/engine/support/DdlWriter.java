@@ -1,6 +1,6 @@
 package dev.queryarena.engine.support;
 
-import static dev.queryarena.sql.SqlText.identifier;
+import static dev.queryarena.sql.syntax.SqlText.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.queryarena.InputException;
@@ -11,7 +11,7 @@ import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

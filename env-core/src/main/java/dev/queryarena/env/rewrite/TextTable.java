@@ -1,7 +1,7 @@
 package dev.queryarena.env.rewrite;
 
 import com.google.common.base.Strings;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.queryarena.sql.Output;
 import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlText;
 import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.queryarena.agents.rules.tree;
 import static dev.queryarena.sql.SqlTree.orEmpty;
 
 import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlText;
 import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

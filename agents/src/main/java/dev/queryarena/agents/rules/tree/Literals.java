@@ -2,7 +2,7 @@ package dev.queryarena.agents.rules.tree;
 
 import static dev.queryarena.sql.SqlTree.unwrap;
 
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,7 +1,7 @@
 package dev.queryarena.agents.rules.tree;
 
-import dev.queryarena.sql.SqlText;
 import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

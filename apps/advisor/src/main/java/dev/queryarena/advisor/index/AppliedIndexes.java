@@ -6,7 +6,7 @@ import dev.queryarena.HarnessFault;
 import dev.queryarena.advisor.live.DatabaseFailure;
 import dev.queryarena.advisor.live.LiveDatabase;
 import dev.queryarena.advisor.live.Session;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanNode;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -6,7 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
 import dev.queryarena.advisor.live.LiveTable;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

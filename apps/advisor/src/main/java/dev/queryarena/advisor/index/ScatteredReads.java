@@ -3,7 +3,7 @@ package dev.queryarena.advisor.index;
 import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanNode;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.queryarena.advisor.live;
 
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

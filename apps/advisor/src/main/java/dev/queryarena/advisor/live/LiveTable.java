@@ -1,6 +1,6 @@
 package dev.queryarena.advisor.live;
 
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.queryarena.advisor.live;
 
 import dev.queryarena.InputException;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlText;
 import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.StringValue;

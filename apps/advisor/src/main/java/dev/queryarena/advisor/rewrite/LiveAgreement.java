@@ -14,7 +14,7 @@ import dev.queryarena.graders.compare.Mismatch;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

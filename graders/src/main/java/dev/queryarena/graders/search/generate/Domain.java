@@ -5,7 +5,7 @@ import dev.queryarena.graders.search.model.Times;
 import dev.queryarena.graders.search.model.Values;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
-import dev.queryarena.sql.SqlText;
+import dev.queryarena.sql.syntax.SqlText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;

@@ -1,4 +1,4 @@
-package dev.queryarena.sql;
+package dev.queryarena.sql.syntax;
 
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -13,21 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class SqlText {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
-  /** Words that PostgreSQL or H2 reserves. */
-  private static final Set<String> RESERVED =
-      Set.of(
-          """
-          all analyse analyze and any array as asc asymmetric authorization between binary both \
-          case cast check collate collation column concurrently constraint create cross \
-          current_catalog current_date current_path current_role current_schema current_time \
-          current_timestamp current_user default deferrable desc distinct do else end except \
-          exists false fetch for foreign freeze from full grant group having if ilike in initially \
-          inner intersect interval into is isnull join lateral leading left like limit localtime \
-          localtimestamp minus natural not notnull null offset on only or order outer overlaps \
-          placing primary qualify references returning right row rownum select session_user set \
-          similar some symmetric system_user table tablesample then to trailing true uescape union \
-          unique unknown user using values variadic verbose when where window with"""
-              .split(" "));
+  private static final Set<String> RESERVED_BY_H2 =
+      Keywords.words(
+          "between current_path exists if interval minus qualify row rownum set uescape unknown values");
 
   private SqlText() {}
 
@@ -41,10 +29,20 @@ public final class SqlText {
 
   /** The name as an identifier, quoted only where it must be. */
   public static String identifier(String name) {
-    if (PLAIN_NAME.matcher(name).matches() && !RESERVED.contains(name)) {
+    if (PLAIN_NAME.matcher(name).matches()
+        && !Keywords.RESERVED.contains(name)
+        && !Keywords.NO_COLUMN.contains(name)
+        && !RESERVED_BY_H2.contains(name)) {
       return name;
     }
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** A function's name as an identifier; quotes keep it from being read as special syntax. */
+  public static String functionName(String name) {
+    return Keywords.NO_COLUMN.contains(name)
+        ? name
+        : Keywords.NO_FUNCTION.contains(name) ? '"' + name + '"' : identifier(name);
   }
 
   /** The value as a literal that a column of its type accepts. */

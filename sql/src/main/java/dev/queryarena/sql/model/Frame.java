@@ -1,0 +1,41 @@
+package dev.queryarena.sql.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** The rows of its partition that a window function sees from one row. */
+public record Frame(
+    Unit unit,
+    Edge start,
+    @Nullable Expression startOffset,
+    Edge end,
+    @Nullable Expression endOffset,
+    Exclusion exclusion) {
+  /** From the first row to the last that is tied with the current one. */
+  public static final Frame DEFAULT =
+      new Frame(
+          Unit.RANGE, Edge.UNBOUNDED_PRECEDING, null, Edge.CURRENT_ROW, null, Exclusion.NO_OTHERS);
+
+  /** What offsets count. */
+  public enum Unit {
+    ROWS,
+    RANGE,
+    GROUPS
+  }
+
+  /** Where a frame starts or ends. PRECEDING and FOLLOWING have an offset. */
+  public enum Edge {
+    UNBOUNDED_PRECEDING,
+    PRECEDING,
+    CURRENT_ROW,
+    FOLLOWING,
+    UNBOUNDED_FOLLOWING
+  }
+
+  /** What follows EXCLUDE. */
+  public enum Exclusion {
+    NO_OTHERS,
+    CURRENT_ROW,
+    GROUP,
+    TIES
+  }
+}
