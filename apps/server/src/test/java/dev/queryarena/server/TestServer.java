@@ -10,6 +10,7 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Engines;
 import dev.queryarena.io.Json;
+import dev.queryarena.schema.Snapshot;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URI;
@@ -39,6 +40,7 @@ final class TestServer implements AutoCloseable {
   }
 
   static final class Builder {
+    TaskLibrary tasks = TaskLibrary.builtIn();
     String token;
     List<String> origins = List.of();
     int maxEpisodes = 1000;
@@ -48,6 +50,7 @@ final class TestServer implements AutoCloseable {
 
     TestServer start() {
       return new TestServer(
+          tasks,
           new ServerSettings(
               "127.0.0.1",
               0,
@@ -68,14 +71,15 @@ final class TestServer implements AutoCloseable {
   }
 
   final ArenaServer server;
+  volatile Snapshot lastPlannedOn;
   volatile Hindrance hindrance = () -> {};
   volatile boolean engineAvailable = true;
 
-  private TestServer(ServerSettings settings) {
+  private TestServer(TaskLibrary tasks, ServerSettings settings) {
     server =
         new ArenaServer(
             settings,
-            TaskLibrary.builtIn(),
+            tasks,
             Map.of("shop", SHOP.get()),
             List.of(EngineKind.H2),
             kind -> borrowedEngine());
@@ -105,6 +109,9 @@ final class TestServer implements AutoCloseable {
             return engineAvailable;
           }
           hindrance.beforeEngineCall();
+          if (method.getName().equals("explain")) {
+            lastPlannedOn = (Snapshot) arguments[0];
+          }
           try {
             return method.invoke(H2.get(), arguments);
           } catch (InvocationTargetException e) {

@@ -3,11 +3,8 @@ package dev.queryarena.datasets.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queryarena.engine.Engines;
-import dev.queryarena.env.Reset;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
-import dev.queryarena.env.rewrite.RewriteAction;
-import dev.queryarena.env.rewrite.RewriteEnvironment;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.graders.rewrite.RewriteGrader;
@@ -16,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +53,7 @@ final class NoEvidenceTest {
   }
 
   @Test
+  @Tag("slow")
   void anEmptyAnswerToAFilterOnNestedJsonEarnsNothing() {
     String slow = "SELECT id FROM items WHERE doc -> 'a' -> 'b' ->> 'c' = 'x'";
 
@@ -66,7 +65,8 @@ final class NoEvidenceTest {
 
   @Test
   void loadedRowsThatMeetTheConditionAreEvidence() throws IOException {
-    writeFolder();
+    Files.writeString(folder.resolve("schema.sql"), DDL);
+    Files.writeString(folder.resolve("hashed.sql"), "SELECT id FROM items WHERE " + HASHED);
     Files.writeString(
         folder.resolve("items.csv"), "id,code,price,doc\n1,a,5,\n2,hello world,6,\n3,c,7,\n4,d,8,");
     RewriteTask task = TaskLibrary.load(folder).task("hashed", 0);
@@ -81,19 +81,5 @@ final class NoEvidenceTest {
     assertThat(empty.verdict()).isEqualTo(Verdict.WRONG);
     assertThat(empty.total()).isZero();
     assertThat(remembered.verdict()).isEqualTo(Verdict.WRONG);
-  }
-
-  @Test
-  void anEpisodeEndsAtOnce() throws IOException {
-    writeFolder();
-    RewriteEnvironment environment = new RewriteEnvironment(TaskLibrary.load(folder), grader, 5);
-    String slow = environment.reset(Reset.task("hashed")).slowQuery();
-
-    assertThat(environment.step(new RewriteAction(slow)).terminated()).isTrue();
-  }
-
-  private void writeFolder() throws IOException {
-    Files.writeString(folder.resolve("schema.sql"), DDL);
-    Files.writeString(folder.resolve("hashed.sql"), "SELECT id FROM items WHERE " + HASHED);
   }
 }

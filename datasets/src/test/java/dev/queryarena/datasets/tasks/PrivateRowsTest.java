@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,6 +109,7 @@ final class PrivateRowsTest {
   }
 
   @Test
+  @Tag("slow")
   void aMistakeOnAnyLargeTableIsShownOnGeneratedRows() throws IOException {
     writePatients(900);
     // The search cannot aim at a length, so only a workload is large enough.

@@ -55,6 +55,15 @@ class RewriteEnvironmentTest {
               false);
 
   @Test
+  void aTaskThatCannotBeGradedEndsTheEpisode() {
+    RewriteEnvironment environment =
+        new RewriteEnvironment(TASKS, (task, sql) -> Grade.ungradable(Verdict.UNGRADED, ""), 3);
+    environment.reset(Reset.task("a"));
+
+    assertThat(environment.step(new RewriteAction("")).terminated()).isTrue();
+  }
+
+  @Test
   void rewardsSumToTheBestTotalAndRunningOutOfStepsTruncates() {
     RewriteEnvironment environment = new RewriteEnvironment(TASKS, GRADER, 3);
     environment.reset(Reset.task("a"));

@@ -31,7 +31,7 @@ function rewriteTable(rows, descriptions) {
     {title: '95% interval', value: row => row.mean_total, style: 'optional', text: (_, row) => intervalBar(row)},
     {title: 'Correct', value: row => row.share_correct, style: 'number', text: percent, open: openCorrect},
     {title: 'Work ratio', value: row => row.work_ratio, style: 'number', text: times, open},
-    {title: 'Keep the better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect},
+    {title: 'Keep better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect},
     {title: 'Slower', value: row => row.share_slower, style: 'number optional', text: percent, open: openCorrect},
     {title: 'Answered', value: row => row.answered, style: 'number optional', open,
       text: (answered, row) => `${count(answered)} of ${count(row.instances)}`},

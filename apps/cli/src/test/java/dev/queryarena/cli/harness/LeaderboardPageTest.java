@@ -82,7 +82,7 @@ class LeaderboardPageTest {
 
   @Test
   void theWorkRatioStandsBesideKeepingTheBetter() {
-    assertThat(browser.texts("#rewrites th")).containsSequence("Work ratio", "Keep the better");
+    assertThat(browser.texts("#rewrites th")).containsSequence("Work ratio", "Keep better");
     assertThat(browser.texts("#rewrites tbody tr:first-child td"))
         .containsSequence("0.500×", "2.00×");
   }

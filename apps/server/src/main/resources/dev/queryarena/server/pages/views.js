@@ -55,6 +55,7 @@ function counterexample({difference, counterexample: inserts}, original, other) 
 }
 
 function reasons(grade, score) {
+  if (grade.task_ungradable) return ['The task cannot be graded here.'];
   if (score === 'correctness') {
     if (grade.verdict === 'correct') return ['No database tried tells it from the slow query.'];
     return [grade.correctness ? 'Partial credit for a near miss.' : 'It does not return the right result.'];
