@@ -51,6 +51,11 @@ total(name) AS (SELECT regexp_split_to_table('
 ordered(name) AS (SELECT regexp_split_to_table('
     any_value array_agg json_agg json_agg_strict json_object_agg jsonb_agg jsonb_agg_strict jsonb_object_agg
     string_agg first_value lag last_value lead nth_value ntile row_number', '\s+')),
+-- Besides comparisons and the operators of plain types, these give no NULL unless they are given one.
+defined(name) AS (SELECT regexp_split_to_table('
+    abs ascii btrim ceil ceiling char_length character_length date_trunc div exp floor initcap left length ln log lower
+    lpad ltrim md5 mod now position power repeat replace reverse right round rpad rtrim sign split_part sqrt
+    starts_with strpos substr translate trunc upper array_agg avg bool_and bool_or every max min string_agg sum', '\s+')),
 types(oid, name) AS (
   SELECT v.oid, v.name FROM pg_type t, LATERAL (VALUES (t.oid, t.typname::text), (t.typarray, t.typname || '[]')) v(oid, name)
   WHERE v.oid <> 0 AND (typtype IN ('r', 'm') OR typname ~ '^any' OR typname = ANY ('{bool,int2,int4,int8,numeric,
@@ -81,6 +86,12 @@ lines(name, line) AS (
              OR r.name IN ('=', '<>', '<', '<=', '>', '>=') AND p.proargtypes[0] <> 'record'::regtype
              OR r.name IN ('||', '->', '->>', '#>', '#>>', '@>', '<@', '?', '?|', '?&', '^@')
                 AND p.proargtypes[0] IN ('text'::regtype, 'jsonb'::regtype) THEN 'total' END,
+      CASE WHEN r.name IN ('count', 'row_number', 'rank', 'dense_rank', 'percent_rank', 'cume_dist', 'concat') THEN 'never_null'
+           WHEN (r.is_operator OR r.name IN (TABLE defined))
+             AND NOT EXISTS (SELECT FROM pg_type t WHERE t.oid = ANY (p.proargtypes::oid[])
+                             AND t.typcategory NOT IN ('B', 'D', 'N', 'S', 'T') AND t.typname NOT IN ('uuid', 'anyenum', 'anynonarray'))
+             THEN 'null_only_from_null' END,
+      CASE WHEN r.name IN ('bit_and', 'bit_or', 'bool_and', 'bool_or', 'every', 'max', 'min') THEN 'ignores_duplicates' END,
       CASE WHEN r.name IN (TABLE ordered) THEN 'order_sensitive' END),
     (SELECT extname FROM pg_depend d JOIN pg_extension e ON e.oid = d.refobjid WHERE d.objid = p.oid AND deptype = 'e'))
   FROM routines r JOIN pg_proc p USING (oid) JOIN types result ON result.oid = p.prorettype

@@ -58,6 +58,12 @@ public record Routine(
     SPREAD,
     /** A NULL argument gives NULL, or no row. */
     STRICT,
+    /** It gives no NULL unless it is given one or, as an aggregate, no row. */
+    NULL_ONLY_FROM_NULL,
+    /** It gives no NULL at all. */
+    NEVER_NULL,
+    /** An aggregate to which a value's second occurrence makes no difference. */
+    IGNORES_DUPLICATES,
     /** Its result may depend on a setting, such as the time zone. */
     STABLE,
     /** Its result depends on when the query runs. */
