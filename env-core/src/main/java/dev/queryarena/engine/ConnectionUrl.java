@@ -63,6 +63,14 @@ public final class ConnectionUrl {
   }
 
   /**
+   * The driver names no prepared statement. A name outlives its transaction, so behind a pooler it
+   * would be missing from the next one, and in the way of other clients.
+   */
+  public ConnectionUrl poolable() {
+    return with("prepareThreshold", "0");
+  }
+
+  /**
    * Opens a connection.
    *
    * @throws HarnessFault if the server cannot be reached or refuses the login

@@ -89,7 +89,7 @@ final class Tuning {
               .filter(lab::supports)
               .toList());
       return lab;
-    } catch (DatabaseFailure e) {
+    } catch (RuntimeException e) {
       lab.close();
       throw e;
     }

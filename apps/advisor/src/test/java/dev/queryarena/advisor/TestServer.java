@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Suppliers;
 import dev.queryarena.advisor.demo.DemoDatabase;
 import dev.queryarena.engine.ConnectionUrl;
+import dev.queryarena.testing.PgBouncer;
 import dev.queryarena.testing.Prerequisites;
 import java.io.File;
 import java.io.IOException;
@@ -41,6 +42,14 @@ public record TestServer(String name, ConnectionUrl url) {
 
   public TestServer withHypoPg() {
     return run("CREATE EXTENSION hypopg");
+  }
+
+  public PgBouncer pooler(int backends) {
+    return PgBouncer.inFrontOf(address(PORT.get(), name), "postgres", "unchecked", backends);
+  }
+
+  public TestServer behind(PgBouncer pooler) {
+    return new TestServer(name, ConnectionUrl.exactly(pooler.url(name)));
   }
 
   public TestServer run(String... statements) {

@@ -97,7 +97,13 @@ public final class TpchTrial {
       List<String> statements =
           advice.statements().stream().map(Action::ddl).map(Objects::requireNonNull).toList();
       long keyBytes = indexBytes(live);
-      statements.forEach(live::commit);
+      for (Action action : advice.statements()) {
+        if (action.type() == Action.Type.CREATE_INDEX) {
+          live.commitConcurrently(Objects.requireNonNull(action.ddl()));
+        } else {
+          live.commit(Objects.requireNonNull(action.ddl()));
+        }
+      }
       return new TpchResult(
           advisor.describeServer(),
           advice.queries().stream().map(this::measure).toList(),

@@ -46,7 +46,7 @@ public final class AppliedIndexes extends IndexLab {
           started.add(qualified);
         }
         close();
-        database.commit(
+        database.commitConcurrently(
             "CREATE INDEX CONCURRENTLY %s ON %s.%s %s"
                 .formatted(
                     name,
@@ -70,7 +70,7 @@ public final class AppliedIndexes extends IndexLab {
     try {
       if (exists(index)) {
         close();
-        database.commit("DROP INDEX CONCURRENTLY " + index);
+        database.commitConcurrently("DROP INDEX CONCURRENTLY " + index);
       }
     } catch (DatabaseFailure e) {
       throw new HarnessFault(
@@ -114,7 +114,7 @@ public final class AppliedIndexes extends IndexLab {
     if (index.table().partitioned()) {
       database.commitBlocking(index.undo());
     } else {
-      database.commit(index.undo());
+      database.commitConcurrently(index.undo());
     }
   }
 

@@ -21,6 +21,12 @@ public final class HypotheticalIndexes extends IndexLab {
   public HypotheticalIndexes(LiveDatabase database, String schema) {
     this.session = database.read();
     this.schema = schema;
+    try {
+      session.enableHypoPg(schema);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
   }
 
   @Override
@@ -62,11 +68,8 @@ public final class HypotheticalIndexes extends IndexLab {
         Objects.requireNonNull(ids.remove(index)));
   }
 
-  /** HypoPG's indexes outlive a rollback. */
   @Override
   public void close() {
-    try (session) {
-      session.lookup("SELECT " + schema + ".hypopg_reset()", row -> true);
-    }
+    session.close();
   }
 }

@@ -2,12 +2,17 @@ package dev.queryarena.advisor.live;
 
 import dev.queryarena.engine.ConnectionUrl;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import org.postgresql.PGConnection;
 
-/** One connection to the user's PostgreSQL. It has one session at a time, on one thread. */
+/**
+ * One connection to the user's PostgreSQL. It has one session at a time, on one thread. A pooler
+ * may give each transaction another backend, so none relies on the last or leaves anything behind.
+ */
 public final class LiveDatabase implements AutoCloseable {
   /** Building an index takes far longer than any query should. */
   private static final Duration MAINTENANCE_TIMEOUT = Duration.ofHours(1);
@@ -22,7 +27,7 @@ public final class LiveDatabase implements AutoCloseable {
   }
 
   public static LiveDatabase connect(ConnectionUrl url, Guards guards) {
-    return new LiveDatabase(url.connect(), guards);
+    return new LiveDatabase(url.poolable().connect(), guards);
   }
 
   public Guards guards() {
@@ -39,26 +44,63 @@ public final class LiveDatabase implements AutoCloseable {
     return new Session(this, "READ WRITE");
   }
 
-  /** The one way to change the database: runs and commits a statement, outside any session. */
+  /** Runs and commits a statement that holds up no query of others, such as ANALYZE. */
   public void commit(String maintenance) {
-    // A concurrent build waits for older transactions as for a lock, but blocks nobody meanwhile.
-    commit(maintenance, guards.statementTimeout());
+    inTransaction(maintenance, guards.statementTimeout());
   }
 
   /** As {@link #commit}, for a statement that others queue behind while it waits for its lock. */
   public void commitBlocking(String maintenance) {
-    commit(maintenance, guards.lockTimeout());
+    inTransaction(maintenance, guards.lockTimeout());
   }
 
-  private void commit(String maintenance, Duration lockTimeout) {
-    execute(
-        "SET statement_timeout = %d; SET lock_timeout = %d"
-            .formatted(MAINTENANCE_TIMEOUT.toMillis(), lockTimeout.toMillis()));
+  private void inTransaction(String maintenance, Duration lockTimeout) {
+    Statements.requireSingle(maintenance);
     try {
-      execute(Statements.requireSingle(maintenance));
+      execute("BEGIN; " + timeouts("LOCAL", MAINTENANCE_TIMEOUT, lockTimeout));
+      execute(maintenance);
     } finally {
-      execute("RESET statement_timeout; RESET lock_timeout");
+      // After a failure, this rolls back.
+      execute("COMMIT");
     }
+  }
+
+  /**
+   * Builds or drops an index CONCURRENTLY, which no transaction can hold. Behind a pooler nothing
+   * can be set for it, so the role's own timeouts apply, and this side keeps the hour.
+   */
+  public void commitConcurrently(String maintenance) {
+    Statements.requireSingle(maintenance);
+    boolean ownBackend = hasOwnBackend();
+    if (ownBackend) {
+      // It waits for older transactions as for a lock, but blocks nobody meanwhile.
+      execute(timeouts("SESSION", MAINTENANCE_TIMEOUT, guards.statementTimeout()));
+    }
+    try (Statement statement = statement()) {
+      statement.setQueryTimeout((int) MAINTENANCE_TIMEOUT.toSeconds());
+      statement.execute(maintenance);
+    } catch (SQLException e) {
+      throw DatabaseFailure.of(e);
+    } finally {
+      if (ownBackend) {
+        execute("RESET statement_timeout; RESET lock_timeout");
+      }
+    }
+  }
+
+  /** A pooler makes up the process id that it tells a client at login. */
+  private boolean hasOwnBackend() {
+    try (Statement statement = statement();
+        ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
+      return row.next() && row.getInt(1) == connection.unwrap(PGConnection.class).getBackendPID();
+    } catch (SQLException e) {
+      throw DatabaseFailure.of(e);
+    }
+  }
+
+  static String timeouts(String scope, Duration statement, Duration lock) {
+    return "SET %s statement_timeout = %d; SET %s lock_timeout = %d"
+        .formatted(scope, statement.toMillis(), scope, lock.toMillis());
   }
 
   void execute(String sql) {

@@ -17,15 +17,18 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.jdbc.PgResultSet;
 
 /**
  * A transaction on one snapshot that is always rolled back. Each query runs read-only, under the
  * timeouts, in a savepoint of its own: a failure is a {@link DatabaseFailure}, and the session goes
- * on. All settings are local, so a pooled connection goes back as it came.
+ * on. Settings are local, and what a rollback would leave is removed before it, so a pooled backend
+ * goes back as it came.
  */
 public final class Session implements AutoCloseable {
   /** Reads the current row. */
@@ -41,6 +44,9 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Guards guards;
 
+  /** Statements that remove what outlives a rollback. */
+  private final Set<String> cleanUp = new LinkedHashSet<>();
+
   Session(LiveDatabase database, String access) {
     this.database = database;
     this.connection = database.connection();
@@ -51,13 +57,17 @@ public final class Session implements AutoCloseable {
       throw DatabaseFailure.of(e);
     }
     try {
+      // HypoPG's indexes that another client of a pool has left must not enter a plan.
       database.execute(
           """
-          SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, %s;
-          SET LOCAL statement_timeout = %d; SET LOCAL lock_timeout = %d;
-          SET LOCAL standard_conforming_strings = on"""
+          SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, %s; SAVEPOINT start;
+          SET LOCAL standard_conforming_strings = on;
+          SELECT set_config('hypopg.enabled', 'off', true)
+          WHERE current_setting('hypopg.enabled', true) IS NOT NULL;
+          %s"""
               .formatted(
-                  access, guards.statementTimeout().toMillis(), guards.lockTimeout().toMillis()));
+                  access,
+                  LiveDatabase.timeouts("LOCAL", guards.statementTimeout(), guards.lockTimeout())));
     } catch (DatabaseFailure e) {
       close();
       throw e;
@@ -82,19 +92,37 @@ public final class Session implements AutoCloseable {
           "EXECUTE " + name + "(" + nulls + ")",
           "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_partition_pruning = off");
     } finally {
-      database.execute("DEALLOCATE " + name);
+      deallocate(name);
     }
   }
 
   /** Has the server parse the text, which it neither plans nor runs. */
   public void checkSyntax(String sql) {
-    database.execute("DEALLOCATE " + prepare(sql));
+    deallocate(prepare(sql));
   }
 
   private String prepare(String sql) {
     String name = database.newStatementName();
-    guarded("", () -> execute("PREPARE " + name + " AS " + sql));
-    return name;
+    return guarded(
+        "",
+        () -> {
+          execute("PREPARE " + name + " AS " + sql);
+          cleanUp.add("DEALLOCATE " + name);
+          return name;
+        });
+  }
+
+  private void deallocate(String name) {
+    database.execute("DEALLOCATE " + name);
+    cleanUp.remove("DEALLOCATE " + name);
+  }
+
+  /** Lets the planner see the indexes that this session makes with HypoPG, until it ends. */
+  public void enableHypoPg(String schema) {
+    String reset = "SELECT " + schema + ".hypopg_reset()";
+    database.execute(reset);
+    cleanUp.add(reset);
+    database.execute("SET LOCAL hypopg.enabled = on");
   }
 
   /** Runs the query. Only {@link Observation} may, once it has applied the guards. */
@@ -205,9 +233,10 @@ public final class Session implements AutoCloseable {
    * In a trial session, makes a change that lasts until {@link #undoBuild} or the session's end.
    */
   public void build(String ddl) {
+    Statements.requireSingle(ddl);
     database.execute("SAVEPOINT build");
     try {
-      database.execute(Statements.requireSingle(ddl));
+      database.execute(ddl);
     } catch (DatabaseFailure e) {
       undoBuild();
       throw e;
@@ -232,9 +261,9 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  private boolean execute(String sql) throws SQLException {
+  private void execute(String sql) throws SQLException {
     try (Statement statement = database.statement()) {
-      return statement.execute(Statements.requireSingle(sql));
+      statement.execute(Statements.requireSingle(sql));
     }
   }
 
@@ -261,12 +290,22 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
+    if (!isOpen()) {
+      return;
+    }
     try {
-      if (isOpen()) {
-        connection.rollback();
-        connection.setAutoCommit(true);
+      if (!cleanUp.isEmpty()) {
+        // This works after any failure, lifts the timeouts, and keeps the backend.
+        try (Statement statement = database.statement()) {
+          statement.execute("ROLLBACK TO start; " + String.join("; ", cleanUp));
+        }
+        cleanUp.clear();
       }
+      connection.rollback();
+      connection.setAutoCommit(true);
     } catch (SQLException e) {
+      // A pooler ends a backend whose client leaves in the middle of a transaction.
+      database.close();
       throw DatabaseFailure.of(e);
     }
   }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -104,11 +105,12 @@ final class BuildCommand implements Callable<Integer> {
   }
 
   private List<JoinQuery> count(Map<String, Query> sql) {
-    try (Connection connection = ConnectionUrl.parse(database).connect()) {
+    try (Connection connection = ConnectionUrl.parse(database).poolable().connect();
+        Statement statement = connection.createStatement()) {
       // One snapshot, so that the counts agree with each other while the database changes.
       connection.setAutoCommit(false);
-      connection.setReadOnly(true);
-      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      // JDBC's own call would set it for the session, and so for a pooler's other clients.
+      statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
       return new CardinalityCounter(connection, Duration.ofSeconds(timeoutSeconds))
           .count(sql, this::report);
     } catch (SQLException e) {

@@ -8,13 +8,16 @@ import dev.queryarena.cli.Cli;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.JoinSplit;
+import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.JoinAttempt;
+import dev.queryarena.testing.PgBouncer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -50,14 +53,39 @@ class OwnDatasetsTest {
   }
 
   private Cli build(String sql) throws IOException {
+    return build(sql, server.url().withSecrets());
+  }
+
+  private Cli build(String sql, String url) throws IOException {
     return Cli.run(
         "datasets",
         "build",
         Files.writeString(folder.resolve("q1_0.sql"), sql),
         "--db-connection",
-        server.url().withSecrets(),
+        url,
         "--out",
         folder.resolve("out"));
+  }
+
+  @Test
+  void aBuildLeavesAPoolAsItWas() throws IOException, SQLException {
+    try (Connection connection = server.url().connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE USER pooled PASSWORD 'pw' IN ROLE pg_read_all_data");
+    }
+    try (PgBouncer pooler = PgBouncer.inFrontOf(server.url().toString(), "pooled", "pw", 1)) {
+      String sql = "SELECT * FROM person p, person boss WHERE boss.id = p.boss_id";
+      assertThat(build(sql, pooler.url("postgres")).out()).contains("100 rows");
+
+      try (Connection connection = ConnectionUrl.exactly(pooler.url("postgres")).connect();
+          Statement statement = connection.createStatement();
+          ResultSet row =
+              statement.executeQuery(
+                  "SELECT current_setting('transaction_isolation') || count(*) FROM pg_prepared_statements")) {
+        row.next();
+        assertThat(row.getString(1)).isEqualTo("read committed0");
+      }
+    }
   }
 
   @Test
