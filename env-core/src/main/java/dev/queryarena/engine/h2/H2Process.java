@@ -2,6 +2,7 @@ package dev.queryarena.engine.h2;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.engine.h2.H2Message.Mode;
+import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
@@ -66,7 +67,8 @@ final class H2Process {
   }
 
   private static String classPath() {
-    return Stream.of(H2Worker.class, org.h2.Driver.class, org.objectweb.asm.Opcodes.class)
+    return Stream.of(
+            H2Worker.class, ColumnType.class, org.h2.Driver.class, org.objectweb.asm.Opcodes.class)
         .map(H2Process::location)
         .distinct()
         .collect(Collectors.joining(File.pathSeparator));
