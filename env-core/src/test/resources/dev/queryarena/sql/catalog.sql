@@ -78,7 +78,7 @@ lines(name, line) AS (
       CASE WHEN g.aggkind = 'n' THEN 'aggregate' WHEN g.aggkind IN ('o', 'h') THEN 'within_group'
            WHEN p.prokind = 'w' THEN 'window' END,
       CASE WHEN p.proretset THEN 'set' END,
-      CASE WHEN p.provariadic <> 0 THEN 'variadic' END,
+      CASE WHEN p.provariadic <> 0 AND NOT r.is_operator THEN 'variadic' END,
       CASE WHEN p.proisstrict AND p.prokind = 'f' THEN 'strict' END,
       CASE WHEN p.provolatile = 's' THEN 'stable' END,
       CASE WHEN r.name IN ('now', 'transaction_timestamp') OR r.name = 'age' AND p.pronargs = 1 THEN 'clock' END,
