@@ -16,7 +16,8 @@ jobs:
       # .ci/run installs Debian 12's PostgreSQL 15, HypoPG and Chromium.
       image: debian:12
       # As root, the embedded PostgreSQL starts in a user namespace, which Docker forbids by default.
-      options: --privileged
+      # The tests wait for killed servers to go, and only an init process reaps those.
+      options: --privileged --init
     env:
       # The tests that read ../shared/data skip; all others must run.
       QUERYARENA_NO_REFERENCE_DATA: 1
