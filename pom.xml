@@ -384,6 +384,37 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- Tests name files with accents, which Java cannot do in an ASCII locale. -->
+    <profile>
+      <id>utf-8</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <environmentVariables>
+                  <LC_ALL>C.UTF-8</LC_ALL>
+                </environmentVariables>
+              </configuration>
+            </plugin>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <environmentVariables>
+                  <LC_ALL>C.UTF-8</LC_ALL>
+                </environmentVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <profile>
       <id>spark</id>
       <modules>

@@ -1,8 +1,10 @@
 """The Java virtual machine inside this process, which starts at first use."""
 
+import locale
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -35,8 +37,32 @@ def _start() -> None:
     for jar in sorted(Path(__file__).with_name("jars").glob("*.jar")):
         jpype.addClassPath(jar)
     if not jpype.isJVMStarted():
-        # -Xrs leaves Ctrl-C and SIGTERM to Python's own handlers.
-        jpype.startJVM("-Xrs", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
+        with _locale_with_accents():
+            # -Xrs leaves Ctrl-C and SIGTERM to Python's own handlers.
+            jpype.startJVM("-Xrs", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
+            # Java copies the environment at first use, and gives that copy to H2's processes.
+            jpype.java.lang.System.getenv()
+
+
+@contextmanager
+def _locale_with_accents() -> Iterator[None]:
+    """Java decodes file names by the locale that it starts in, which may be ASCII or missing."""
+    before, ours = os.environ.get("LC_ALL"), locale.setlocale(locale.LC_ALL)
+    try:
+        locale.setlocale(locale.LC_ALL, "")
+        ascii_only = locale.nl_langinfo(locale.CODESET) == "ANSI_X3.4-1968"
+    except locale.Error:
+        ascii_only = True
+    if ascii_only:
+        os.environ["LC_ALL"] = "C.UTF-8"
+    try:
+        yield
+    finally:
+        locale.setlocale(locale.LC_ALL, ours)
+        if before is None:
+            os.environ.pop("LC_ALL", None)
+        else:
+            os.environ["LC_ALL"] = before
 
 
 def java_list(items: Iterable[Any]) -> Any:

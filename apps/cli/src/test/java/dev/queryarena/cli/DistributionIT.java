@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged archive, unpacked in a path with a space and run by a user who is not root. */
+/** The archive, in a path with a space and an accent, run in the C locale by an ordinary user. */
 @Timeout(600)
 class DistributionIT {
   @TempDir static Path scratch;
@@ -27,9 +27,9 @@ class DistributionIT {
   @BeforeAll
   static void unpack() throws Exception {
     Files.setPosixFilePermissions(scratch, PosixFilePermissions.fromString("rwxr-xr-x"));
-    home = Files.createDirectory(scratch.resolve("a home"));
+    home = Files.createDirectory(scratch.resolve("chez Zoë"));
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
-    installed = Files.createDirectory(scratch.resolve("my programs"));
+    installed = Files.createDirectory(scratch.resolve("mes programmes préférés"));
     Files.setPosixFilePermissions(installed, PosixFilePermissions.fromString("rwxr-xr-x"));
     finish(
         new ProcessBuilder(
@@ -47,6 +47,7 @@ class DistributionIT {
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().put("QUERYARENA_CACHE", home.resolve("cache").toString());
+    builder.environment().put("LC_ALL", "C");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     return builder;
@@ -65,13 +66,13 @@ class DistributionIT {
     for (Path file :
         List.of(
             Files.writeString(home.resolve("schema.sql"), "CREATE TABLE t (n INT)"),
-            Files.writeString(home.resolve("a.sql"), "SELECT COUNT(*) FROM t"),
+            Files.writeString(home.resolve("é.sql"), "SELECT COUNT(*) FROM t"),
             Files.writeString(home.resolve("b.sql"), "SELECT COUNT(n) FROM t"))) {
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
     }
     assertThat(
             finish(
-                queryarena("check", "--schema", "schema.sql", "a.sql", "b.sql"),
+                queryarena("check", "--schema", "schema.sql", "é.sql", "b.sql"),
                 ExitStatus.FINDING))
         .contains("postgres", "INSERT INTO t VALUES (NULL)");
   }
