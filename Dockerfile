@@ -2,7 +2,7 @@ FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /source
 COPY . .
 # -Dlean leaves out PyTorch, which only training needs. `openenv push` leaves out .mvn, hence -am.
-RUN mvn --batch-mode --quiet -Dlean -Dmaven.test.skip=true -pl apps/cli -am package \
+RUN mvn --batch-mode --quiet -Pdist -Dlean -Dmaven.test.skip=true -pl apps/cli -am package \
  && mkdir /opt/queryarena \
  && tar -xzf apps/cli/target/queryarena-*.tar.gz --strip-components=1 -C /opt/queryarena
 
