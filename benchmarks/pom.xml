@@ -61,9 +61,10 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <configuration>
-          <!-- A JVM of its own, since JMH's forks take their class path from it. Its optimising
-               compiler would cost more than it saves; the forks keep theirs. -->
-          <commandlineArgs>-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -classpath %classpath dev.queryarena.benchmarks.bench.Bench ${args}</commandlineArgs>
+          <!-- A JVM of its own, since JMH's forks take their class path from it. The plugin would log
+               a stack trace when it fails, so .mvn/jvm.config turns the plugin's log off. -->
+          <executable>bash</executable>
+          <commandlineArgs>.mvn/bench "${java.home}/bin/java" %classpath ${args}</commandlineArgs>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
         </configuration>
       </plugin>
