@@ -1,5 +1,6 @@
 package dev.queryarena.env.rewrite;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.schema.Snapshot;
 import java.util.List;
@@ -32,8 +33,8 @@ public record RewriteTask(
     List<String> hints,
     @Nullable String referenceQuery,
     boolean alreadyGood,
-    Supplier<Snapshot> workload,
-    Supplier<Snapshot> shownData) {
+    @JsonIgnore Supplier<Snapshot> workload,
+    @JsonIgnore Supplier<Snapshot> shownData) {
 
   /** If so, no value of the workload may appear in a grade, a plan or a message. */
   public boolean hasPrivateRows() {

@@ -1,6 +1,5 @@
 package dev.queryarena.cli.tasks;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.auto.service.AutoService;
 import dev.queryarena.cli.Subcommand;
@@ -28,10 +27,7 @@ import picocli.CommandLine.Option;
       "  queryarena tasks verify --tasks pack.yaml"
     })
 public final class TasksCommand implements Subcommand, Runnable {
-  private record Listed(
-      @JsonUnwrapped @JsonIgnoreProperties("workload") RewriteTask task,
-      Split split,
-      long variants) {}
+  private record Listed(@JsonUnwrapped RewriteTask task, Split split, long variants) {}
 
   @Mixin private TaskSelection selection = new TaskSelection();
   @Mixin private OutputOptions output = new OutputOptions();
