@@ -54,9 +54,11 @@ public final class DeepTrainer implements Trainer {
     if (!replace) {
       state.protectStrayPolicy();
     }
+    RunWriter.Existing existing =
+        replace ? RunWriter.Existing.REPLACE : RunWriter.Existing.KEEP_ACROSS_VERSIONS;
     try (NDManager manager = Torch.newManager()) {
       Training training = new Training(manager, job, preset);
-      try (RunWriter writer = RunWriter.open(job.folder(), info, job.existing())) {
+      try (RunWriter writer = RunWriter.open(job.folder(), info, existing)) {
         if (replace) {
           state.delete();
         }

@@ -29,6 +29,11 @@ public final class RunWriter implements AutoCloseable {
   public enum Existing {
     /** Refuse to touch a run of other input. A complete run of the same input stands. */
     KEEP,
+    /**
+     * Like {@link #KEEP}, but under any version of QueryArena. For a command that grades no
+     * rewrite, and keeps its progress in a versioned file of its own.
+     */
+    KEEP_ACROSS_VERSIONS,
     REPLACE,
     /** Move a run of the same command to the folder's history, and refuse any other. */
     ARCHIVE
@@ -142,6 +147,9 @@ public final class RunWriter implements AutoCloseable {
   private static Run claim(Path folder, RunInfo wanted, Existing existing) throws IOException {
     if (Files.exists(RunFile.INFO.in(folder))) {
       Run old = Run.read(folder);
+      if (existing == Existing.KEEP_ACROSS_VERSIONS && old.info().input().equals(wanted.input())) {
+        return old;
+      }
       Optional<String> other = otherness(old.info(), wanted);
       if (other.isEmpty() && (!old.info().complete() || existing == Existing.KEEP)) {
         return old;
