@@ -5,19 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
+import com.google.common.io.Resources;
 import com.sun.net.httpserver.HttpServer;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.io.AtomicFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -163,6 +167,28 @@ class JoinGymImportTest {
     assertThatThrownBy(() -> importFrom(archive)).hasMessageContaining("not a .tar.gz");
 
     assertThat(cache()).hasBinaryContent(before);
+  }
+
+  @Test
+  void aCacheThatVersion010WroteReadsWhole() throws URISyntaxException {
+    Path file = Path.of(Resources.getResource(getClass(), "0.1.0.joins").toURI());
+
+    JoinDataset dataset = JoinStore.read(file).get(0);
+
+    JoinQuery query = dataset.query("1_0");
+    assertThat(dataset.name()).isEqualTo("joingym");
+    assertThat(dataset.schema().slots()).containsExactlyInAnyOrder("movie", "role", "actor");
+    assertThat(query.sql()).endsWith("r.actor_id = a.id AND m.title > 'É'");
+    assertThat(List.of(0b001, 0b010, 0b100, 0b011, 0b110, 0b111))
+        .map(query.sizes()::of)
+        .containsExactly(4d, 100d, 5d, 1.84467e19, 25d, 0.1);
+    assertThat(List.of(0, 1, 2))
+        .map(query.statistics()::unfilteredRows)
+        .containsExactly(10d, 100d, 20d);
+    assertThat(JoinFolder.json(query)).contains("{\"left\":\"r.actor_id\",\"right\":\"a.id\"}");
+    assertThat(query.stored())
+        .isEqualTo(
+            new JoinQuery.Stored(47, OptionalDouble.of(32), Map.of("goo", "((a join r) join m)")));
   }
 
   @Test
