@@ -14,18 +14,18 @@ import dev.queryarena.sql.QueryGate;
 import dev.queryarena.testing.Shared;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleRewriterTest {
-  private static final Engine POSTGRES = Shared.postgres(Engines::postgres);
   private static final Budget QUICK = Budget.DEFAULT.times(0.04);
 
   @ParameterizedTest
   @MethodSource("dev.queryarena.agents.rules.RuleCase#all")
-  void appliesTheRightRulesAndKeepsTheResult(RuleCase example) {
+  void appliesTheRightRules(RuleCase example) {
     List<Rewrite> rewrites = RuleRewriter.explore(example.query(), SCHEMA);
 
     if (example.applies()) {
@@ -35,13 +35,23 @@ class RuleRewriterTest {
           .isNotEmpty()
           .noneMatch(rewrite -> rewrite.rules().containsAll(example.rules()));
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.queryarena.agents.rules.RuleCase#all")
+  @Tag("slow")
+  void keepsTheResult(RuleCase example) {
+    Engine postgres = Shared.postgres(Engines::postgres);
+    List<Rewrite> rewrites = RuleRewriter.explore(example.query(), SCHEMA);
+
     // The first is the query laid out afresh, which the others include.
     for (Rewrite rewrite : rewrites.subList(Math.min(1, rewrites.size() - 1), rewrites.size())) {
       Query rewritten = QueryGate.admit(rewrite.sql(), SCHEMA);
       assertThat(
-              new CounterexampleSearch(POSTGRES).check(SCHEMA, example.query(), rewritten, QUICK))
+              new CounterexampleSearch(postgres).check(SCHEMA, example.query(), rewritten, QUICK))
           .as("%s", rewrite)
-          .isInstanceOf(CheckResult.NoDifference.class);
+          .isInstanceOfSatisfying(
+              CheckResult.NoDifference.class, same -> assertThat(same.withRows()).isPositive());
     }
   }
 

@@ -78,7 +78,7 @@ SELECT id FROM goals WHERE CAST(scored_at AS DATE) BETWEEN DATE '2024-02-28' AND
 SELECT id FROM goals WHERE DATE_TRUNC('month', scored_at) > TIMESTAMP '2024-01-01 00:00:00' OR TO_CHAR(scored_at, 'YYYY-MM') = '2021-05'
 
 -- never date-range: no month begins on the 15th
-SELECT id FROM goals WHERE DATE_TRUNC('month', scored_at) = DATE '2024-01-15'
+SELECT id FROM goals WHERE DATE_TRUNC('month', scored_at) = DATE '2024-01-15' OR id = 1
 
 -- uses isolate-column
 SELECT id FROM players WHERE wage * 1.2 >= 100 OR 30 < age - 5 OR age * 3 < -10 OR joined + 30 = DATE '2024-03-01'

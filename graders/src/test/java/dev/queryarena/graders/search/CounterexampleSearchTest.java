@@ -1,5 +1,6 @@
 package dev.queryarena.graders.search;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
@@ -19,8 +20,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,14 +43,29 @@ final class CounterexampleSearchTest {
     postgres = Shared.postgres(Engines::postgres);
   }
 
-  static Stream<LabelledPair> bundled() {
+  private static Stream<LabelledPair> bundled() {
     return Stream.of("clinic.sql", "freight.sql", "tenants.sql")
         .flatMap(name -> LabelledPair.bundled(name).stream());
   }
 
+  static Stream<LabelledPair> different() {
+    return bundled().filter(LabelledPair::different);
+  }
+
+  static Stream<LabelledPair> equivalent() {
+    return bundled().filter(pair -> !pair.different());
+  }
+
   @ParameterizedTest
-  @MethodSource("bundled")
-  void agreesWithTheLabel(LabelledPair pair) {
+  @MethodSource("different")
+  @Tag("slow")
+  void refutesEveryDifferentPair(LabelledPair pair) {
+    assertLabel(pair);
+  }
+
+  @ParameterizedTest
+  @MethodSource("equivalent")
+  void accusesNoEquivalentPair(LabelledPair pair) {
     assertLabel(pair);
   }
 
@@ -62,6 +80,7 @@ final class CounterexampleSearchTest {
   }
 
   @Test
+  @Tag("slow")
   void publicPairsAreRefutedByInsertsThatReplayOverPlainJdbc() throws IOException, SQLException {
     List<LabelledPair> different = LabelledPair.shared("public-pairs.jsonl", "different");
     assertThat(different).hasSize(290);
@@ -79,6 +98,28 @@ final class CounterexampleSearchTest {
                     ResultTables.read(statement.executeQuery(pair.other().text())).rows()));
       }
     }
+  }
+
+  @Test
+  @Tag("slow")
+  void noEquivalentPublicPairIsAccused() throws IOException {
+    Budget budget = SHORT.times(2);
+    Map<String, CheckResult> results =
+        LabelledPair.shared("public-pairs.jsonl", "equivalent").parallelStream()
+            .collect(
+                toMap(
+                    LabelledPair::id,
+                    pair ->
+                        new CounterexampleSearch(postgres)
+                            .check(pair.schema(), pair.original(), pair.other(), budget)));
+
+    assertThat(results)
+        .hasSize(490)
+        .allSatisfy((id, result) -> assertThat(result).as(id).isInstanceOf(NoDifference.class));
+    // About twenty pairs test the removal of a contradiction, and are empty on every database.
+    assertThat(results.values())
+        .filteredOn(result -> ((NoDifference) result).alwaysEmpty())
+        .hasSizeLessThanOrEqualTo(25);
   }
 
   @Test

@@ -2,10 +2,10 @@ package dev.queryarena.graders.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queryarena.InputException;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
+import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.search.CheckResult.Different;
 import dev.queryarena.graders.search.CheckResult.Failed;
@@ -15,12 +15,14 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
 import dev.queryarena.testing.Shared;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -133,6 +135,7 @@ final class HiddenSuiteTest {
   }
 
   @Test
+  @Tag("slow")
   void killsTheMutantsThatTheDeepSearchRefutes() {
     KillRate rate = suite.killRate();
 
@@ -141,20 +144,29 @@ final class HiddenSuiteTest {
   }
 
   @Test
+  @Tag("slow")
   void callsNoEquivalentPairWrongOnH2() {
-    CounterexampleSearchTest.bundled()
-        .filter(pair -> !pair.different())
-        .forEach(
-            pair -> {
-              try {
-                assertThat(
-                        HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of())
-                            .judge(pair.other()))
-                    .as(pair.id())
-                    .isNotInstanceOf(Different.class);
-              } catch (InputException beyondH2) {
-                assertThat(beyondH2).hasMessageContaining("--engine postgres");
-              }
-            });
+    List<String> beyondH2 = new ArrayList<>();
+    for (LabelledPair pair : CounterexampleSearchTest.equivalent().toList()) {
+      CheckResult result =
+          HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of()).judge(pair.other());
+      if (result instanceof Failed failed && failed.failure().kind() == Kind.UNSUPPORTED) {
+        beyondH2.add(pair.id());
+      } else {
+        assertThat(result)
+            .as(pair.id())
+            .isInstanceOfSatisfying(
+                NoDifference.class, same -> assertThat(same.withRows()).isPositive());
+      }
+    }
+    assertThat(beyondH2)
+        .map(id -> id.replace("-- equivalent: ", ""))
+        .containsExactlyInAnyOrder(
+            "latest-visit-any-tie",
+            "recent-visits",
+            "implied-by-check",
+            "day-as-hours",
+            "ties-in-mode",
+            "clock-in-the-result");
   }
 }
