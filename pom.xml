@@ -45,6 +45,9 @@
     <!-- Tests are short-lived, so the optimising compiler costs more time than it saves. -->
     <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <excludedGroups>slow</excludedGroups>
+    <forkCount>2</forkCount>
+    <!-- One cache for all modules, and never the user's own. -->
+    <test.cache>${maven.multiModuleProjectDirectory}/target/test-cache</test.cache>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=dev.queryarena -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ArgGroup,picocli.CommandLine.ParentCommand</errorprone.options>
   </properties>
@@ -308,8 +311,7 @@
               <queryarena.root>${maven.multiModuleProjectDirectory}</queryarena.root>
             </systemPropertyVariables>
             <environmentVariables>
-              <!-- One cache for all modules, and never the user's own. -->
-              <QUERYARENA_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERYARENA_CACHE>
+              <QUERYARENA_CACHE>${test.cache}</QUERYARENA_CACHE>
               <!-- DJL stays off the network, and unpacks PyTorch once for all modules. -->
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
               <DJL_OFFLINE>true</DJL_OFFLINE>
@@ -330,7 +332,7 @@
           </executions>
           <configuration>
             <environmentVariables>
-              <QUERYARENA_CACHE>${maven.multiModuleProjectDirectory}/target/test-cache</QUERYARENA_CACHE>
+              <QUERYARENA_CACHE>${test.cache}</QUERYARENA_CACHE>
             </environmentVariables>
           </configuration>
         </plugin>
@@ -382,6 +384,8 @@
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <!-- A sweep fetches JoinGym, which a test that ran beside it would find and play. -->
+        <test.cache>${maven.multiModuleProjectDirectory}/target/test-cache-${surefire.forkNumber}</test.cache>
       </properties>
     </profile>
     <!-- Tests name files with accents, which Java cannot do in an ASCII locale. -->

@@ -14,6 +14,8 @@
   <description>Deep reinforcement learning for join ordering</description>
 
   <properties>
+    <!-- A second JVM would unpack and load PyTorch again. -->
+    <forkCount>1</forkCount>
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <pytorch.platform>linux-x86_64</pytorch.platform>

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ class DeepTrainerTest {
 
   @ParameterizedTest
   @MethodSource("everyAlgorithmAndMode")
+  @Tag("slow")
   void beatsRandomPlayOnUnseenQueries(Algorithm algorithm, JoinMode mode) throws IOException {
     train(job(Stars.recipe(algorithm, Map.of()), mode, 1, folder, Existing.KEEP));
 

@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.PGConnection;
@@ -156,9 +157,9 @@ class LatencyTest {
   }
 
   @Test
+  @Tag("slow")
   void jobFindsRowsInTheSyntheticDataInEveryForcedOrder() {
-    JoinDataset job =
-        JoinGymImport.run(Prerequisites.sharedData("joingym.tar.gz").toString()).get(0);
+    JoinDataset job = JoinGymImport.read(Prerequisites.sharedData("joingym.tar.gz")).get(0);
     JobWorkload workload = new JobWorkload(job, null, 0.1);
     QuerySet plans = workload.plans(List.of("1", "20"), 0, List.of(), SILENT).sets().get(0).get();
 

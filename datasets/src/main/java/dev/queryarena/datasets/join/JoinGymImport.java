@@ -64,10 +64,22 @@ public final class JoinGymImport {
   }
 
   static List<JoinDataset> run(String from, String digest, Path target) {
-    return new JoinGymImport(from).store(digest, target);
+    List<JoinDataset> datasets = new JoinGymImport(from).parse(digest);
+    try {
+      JoinStore.write(target, datasets);
+    } catch (IOException e) {
+      throw new HarnessFault(
+          "cannot write %s (%s); set QUERYARENA_CACHE to another folder".formatted(target, e), e);
+    }
+    return datasets;
   }
 
-  private List<JoinDataset> store(String digest, Path target) {
+  /** JOB and JoinGym from an archive or a folder, with the cache left as it is. */
+  public static List<JoinDataset> read(Path from) {
+    return new JoinGymImport(from.toString()).parse(DIGEST);
+  }
+
+  private List<JoinDataset> parse(String digest) {
     // When the parsers fall behind, the reading thread parses too, which bounds the memory.
     int parsers = Math.max(Runtime.getRuntime().availableProcessors() - 1, 1);
     ExecutorService pool =
@@ -81,12 +93,7 @@ public final class JoinGymImport {
     try {
       new JoinGymSource(from, (name, bytes) -> accept(name, bytes, pool)).read();
       verify(digest);
-      List<JoinDataset> datasets = bind();
-      JoinStore.write(target, datasets);
-      return datasets;
-    } catch (IOException e) {
-      throw new HarnessFault(
-          "cannot write %s (%s); set QUERYARENA_CACHE to another folder".formatted(target, e), e);
+      return bind();
     } finally {
       pool.shutdownNow();
     }

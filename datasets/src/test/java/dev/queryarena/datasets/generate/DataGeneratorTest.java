@@ -16,6 +16,7 @@ import dev.queryarena.sql.Query;
 import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -104,6 +105,7 @@ class DataGeneratorTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"shop_order_page", "tpch_key_as_text", "imdb_decade", "fleet_streaks"})
+  @Tag("slow")
   void builtInWorkloadsAndTheirSamplesObeyTheirSchemas(String taskId) {
     Snapshot data = TaskLibrary.builtIn().task(taskId, 0).workload().get();
 

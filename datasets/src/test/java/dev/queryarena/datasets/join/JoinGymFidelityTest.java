@@ -15,17 +15,35 @@ import dev.queryarena.io.UserFiles;
 import dev.queryarena.testing.Prerequisites;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the game and the optima to what was recorded from JoinGym and computed from its data. */
+@Tag("slow")
 class JoinGymFidelityTest {
+  private static List<JoinDataset> datasets;
+
+  @BeforeAll
+  static void importAndReadBack(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("joingym.joins");
+    JoinStore.write(file, JoinGymImport.read(Prerequisites.sharedData("joingym.tar.gz")));
+    datasets = JoinStore.read(file);
+  }
+
+  private static JoinDataset dataset(String name) {
+    return datasets.stream().filter(each -> each.name().equals(name)).findAny().orElseThrow();
+  }
+
   @Test
   void recordedEpisodesReplay() throws IOException {
     List<String> episodes =
@@ -34,7 +52,7 @@ class JoinGymFidelityTest {
     Map<List<Object>, JoinGame> games = new HashMap<>();
     for (String line : episodes) {
       JsonNode episode = Json.MAPPER.readTree(line);
-      JoinDataset dataset = ReferenceData.dataset(episode.get("dataset").asText());
+      JoinDataset dataset = dataset(episode.get("dataset").asText());
       JoinMode mode =
           new JoinMode(episode.get("bushy").asBoolean(), episode.get("cartesian").asBoolean());
       replay(
@@ -89,7 +107,7 @@ class JoinGymFidelityTest {
       List<CSVRecord> rows = format.parse(text).getRecords();
       assertThat(rows).hasSize(3413);
       for (CSVRecord row : rows) {
-        JoinQuery query = ReferenceData.dataset(row.get("dataset")).query(row.get("query"));
+        JoinQuery query = dataset(row.get("dataset")).query(row.get("query"));
         double expected = Double.parseDouble(row.get(column));
         assertThat(grader.grade(query, grader.optimalPlan(query)).cost())
             .as(query.id())
@@ -100,14 +118,14 @@ class JoinGymFidelityTest {
 
   @Test
   void splitsAreUpstreams() {
-    JoinDataset joinGym = ReferenceData.dataset("joingym");
+    JoinDataset joinGym = dataset("joingym");
     for (JoinQuery query : joinGym.queries()) {
       int instance = Integer.parseInt(query.id().substring(query.id().indexOf('_') + 1));
       assertEquals(
           instance < 60 ? JoinSplit.TRAIN : instance < 80 ? JoinSplit.VAL : JoinSplit.TEST,
           joinGym.split(query));
     }
-    JoinDataset job = ReferenceData.dataset("job");
+    JoinDataset job = dataset("job");
     assertThat(job.queries(JoinSplit.TRAIN)).hasSize(47);
     assertThat(job.queries(JoinSplit.VAL)).hasSize(33).startsWith(job.query("2"), job.query("6"));
     assertThat(job.queries(JoinSplit.TEST)).hasSize(33).endsWith(job.query("111"));

@@ -11,8 +11,10 @@ import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.testing.Shared;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TpchTasksTest {
   private static final TaskLibrary TPCH = TaskLibrary.builtIn().split(Split.TPCH);
 

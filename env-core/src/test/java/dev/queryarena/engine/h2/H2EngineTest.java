@@ -9,6 +9,7 @@ import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.sql.Query;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,7 @@ class H2EngineTest extends EngineContract {
   }
 
   @Test
+  @Tag("slow")
   void aBacktrackingPatternCostsOnlyItsOwnQuery() {
     List<Outcome> outcomes =
         engine

@@ -16,8 +16,10 @@ import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.testing.Prerequisites;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class StandardQueriesTest {
   /** Finding the best order of up to 17 tables would take far longer than running any. */
   private static final String HASTY_PLANNER =
@@ -43,7 +45,7 @@ class StandardQueriesTest {
   @Test
   void noJobQueryFailsTheConsistencyChecks() {
     JoinDataset job =
-        JoinGymImport.run(Prerequisites.sharedData("joingym.tar.gz").toString()).stream()
+        JoinGymImport.read(Prerequisites.sharedData("joingym.tar.gz")).stream()
             .filter(dataset -> dataset.name().equals("job"))
             .findAny()
             .orElseThrow();

@@ -19,6 +19,7 @@ import dev.queryarena.advisor.workload.WorkloadFile;
 import dev.queryarena.testing.Prerequisites;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -177,6 +178,7 @@ class IndexAdviceTest {
   }
 
   @Test
+  @Tag("slow")
   void everyExampleQueryIsValidAndGetsCheaper() {
     Workload examples =
         WorkloadFile.read(Prerequisites.checkout().resolve("apps/advisor/demo-queries.sql"));

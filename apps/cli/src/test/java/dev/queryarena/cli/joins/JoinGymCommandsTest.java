@@ -18,10 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands on the real JOB and JoinGym, against figures that were computed independently. */
+@Tag("slow")
 class JoinGymCommandsTest {
   @TempDir Path folder;
 

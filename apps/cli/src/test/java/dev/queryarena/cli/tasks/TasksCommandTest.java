@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,7 +37,7 @@ class TasksCommandTest {
             "sample_data",
             "hints",
             "reference_query")
-        .doesNotContain("workload");
+        .doesNotContain("workload", "shown_data");
   }
 
   @Test
@@ -87,6 +88,7 @@ class TasksCommandTest {
   }
 
   @Test
+  @Tag("slow")
   void fullVerificationReportsAKillRate() throws IOException {
     Cli run =
         Cli.run(

@@ -6,9 +6,11 @@ import dev.queryarena.cli.Cli;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Holds every built-in family to the bounds of its scores, on both engines. */
+@Tag("slow")
 class VerifyLibraryTest {
   @Test
   void everyFamilyPasses() {
