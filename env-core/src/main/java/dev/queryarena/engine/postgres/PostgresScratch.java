@@ -19,7 +19,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /** All that one engine adds to a server: scratch schemas, and a role that can only read them. */
 final class PostgresScratch {
@@ -86,14 +85,10 @@ final class PostgresScratch {
   /** Changes nothing on the server yet. */
   PostgresScratch(ConnectionUrl url, boolean embedded) {
     this.embedded = embedded;
-    // A prepared statement would stay in the session.
-    owner = url.with("ApplicationName", name).with("prepareThreshold", "0");
+    owner = url.with("ApplicationName", name).poolable();
     try (Connection connection = owner.connect()) {
       superuser = Jdbc.text(connection, "SHOW is_superuser").equals("on");
-      // A pooler has to make up the process id by which its clients cancel their queries.
-      pooled =
-          Integer.parseInt(Jdbc.text(connection, "SELECT pg_backend_pid()"))
-              != connection.unwrap(PGConnection.class).getBackendPID();
+      pooled = Jdbc.isPooled(connection);
       Map<String, String> settings = new TreeMap<>(SETTINGS);
       settings.put("reader", "a role that can only SELECT");
       settings.put("server", embedded ? "embedded" : "existing");

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.postgresql.PGConnection;
 
 /** The few JDBC steps that both engines take. */
 public final class Jdbc {
@@ -63,5 +64,11 @@ public final class Jdbc {
     } catch (SQLException alreadyBroken) {
       // It is being thrown away.
     }
+  }
+
+  /** A pooler has to make up the process id by which its clients cancel their queries. */
+  public static boolean isPooled(Connection postgres) throws SQLException {
+    return Integer.parseInt(text(postgres, "SELECT pg_backend_pid()"))
+        != postgres.unwrap(PGConnection.class).getBackendPID();
   }
 }

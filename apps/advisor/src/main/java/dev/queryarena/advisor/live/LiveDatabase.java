@@ -1,13 +1,12 @@
 package dev.queryarena.advisor.live;
 
 import dev.queryarena.engine.ConnectionUrl;
+import dev.queryarena.engine.support.Jdbc;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import org.postgresql.PGConnection;
 
 /**
  * One connection to the user's PostgreSQL. It has one session at a time, on one thread. A pooler
@@ -88,11 +87,9 @@ public final class LiveDatabase implements AutoCloseable {
     }
   }
 
-  /** A pooler makes up the process id that it tells a client at login. */
   private boolean hasOwnBackend() {
-    try (Statement statement = statement();
-        ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
-      return row.next() && row.getInt(1) == connection.unwrap(PGConnection.class).getBackendPID();
+    try {
+      return !Jdbc.isPooled(connection);
     } catch (SQLException e) {
       throw DatabaseFailure.of(e);
     }
