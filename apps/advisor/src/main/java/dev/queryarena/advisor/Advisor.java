@@ -145,7 +145,7 @@ public final class Advisor implements AutoCloseable {
         throw e;
       }
       throw new InputException(
-          "PostgreSQL accepts this query, but the advisor cannot read it (%s). To diagnose it, give its EXPLAIN (ANALYZE, FORMAT JSON) to --plan"
+          "PostgreSQL accepts this query, but the advisor cannot read it (%s). To diagnose it, give its EXPLAIN ANALYZE to --plan"
               .formatted(unread.getMessage()),
           unread);
     }

@@ -82,7 +82,10 @@ public record Analysis(
             trigger.has("Constraint Name")
                 ? "It enforces a constraint: check that the referencing columns have an index."
                 : "Look at the trigger's function, or make it run once for each statement.";
-        String name = "Trigger " + trigger.path("Trigger Name").asText();
+        String name =
+            trigger.has("Constraint Name")
+                ? "Trigger for constraint " + trigger.path("Constraint Name").asText()
+                : "Trigger " + trigger.path("Trigger Name").asText();
         found.add(overhead(Kind.TRIGGER, "Trigger", name, advice, ms, total));
       }
     }

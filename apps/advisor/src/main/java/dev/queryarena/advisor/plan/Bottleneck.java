@@ -34,6 +34,7 @@ public record Bottleneck(
     LOSSY_BITMAP,
     HEAP_FETCHES,
     MISSING_WORKERS,
+    DISABLED_NODE,
     UNDERESTIMATE,
     OVERESTIMATE,
     COSTLY_NODE,

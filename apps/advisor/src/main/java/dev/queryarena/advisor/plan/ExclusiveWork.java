@@ -22,8 +22,9 @@ final class ExclusiveWork {
   static Map<PlanNode, Double> costs(PlanNode root) {
     Map<PlanNode, Double> own = new LinkedHashMap<>();
     for (PlanNode node : root.descendants().toList()) {
-      double below = node.children().stream().mapToDouble(PlanNode::cost).sum();
-      own.put(node, node.neverExecuted() ? 0 : Math.max(0, node.cost() - below));
+      own.put(
+          node,
+          node.neverExecuted() ? 0 : Math.max(0, node.costWithoutPenalty() - node.costBelow()));
     }
     return own;
   }

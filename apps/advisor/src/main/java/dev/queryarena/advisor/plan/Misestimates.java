@@ -52,13 +52,20 @@ final class Misestimates {
     return direction;
   }
 
+  /** Judged by the rows, since only the JSON format always says that the inner side is unique. */
+  private static boolean mayBeUnique(PlanNode loop) {
+    return loop.has("Join Filter")
+        && loop.children().stream()
+            .filter(child -> child.text("Parent Relationship").equals("Outer"))
+            .allMatch(outer -> loop.actualRows() <= outer.actualRows());
+  }
+
   private static boolean mayStopEarly(PlanNode parent, PlanNode child, boolean parentMay) {
     String relationship = child.text("Parent Relationship");
     boolean firstMatchIsEnough =
         parent.type().equals("Nested Loop")
             && relationship.equals("Inner")
-            && (Set.of("Semi", "Anti").contains(parent.text("Join Type"))
-                || parent.text("Inner Unique").equals("true"));
+            && (Set.of("Semi", "Anti").contains(parent.text("Join Type")) || mayBeUnique(parent));
     boolean blocks =
         BLOCKING.contains(parent.type())
             || Set.of("Hashed", "Plain").contains(parent.text("Strategy"));

@@ -42,6 +42,14 @@ final class NodeRules {
       if (found.size() == before) {
         costlyNode(node);
       }
+      if (node.disabled()) {
+        add(
+            Kind.DISABLED_NODE,
+            node,
+            "is used although a setting turns it off",
+            "The planner found no other way. Give it one, such as an index, or turn the enable_"
+                + " setting on again.");
+      }
     }
     Misestimates.in(plan, thresholds.misestimateFactor()).forEach(this::misestimate);
     return found;
@@ -55,7 +63,9 @@ final class NodeRules {
       String loops = node.loops() > 1 ? " over " + count(node.loops(), "loop") : "";
       String reason = "reads %s%s to keep %s".formatted(count(read, "row"), loops, count(kept));
       add(Kind.SEQUENTIAL_SCAN, node, reason + filter(node), indexIt);
-    } else if (!node.executed() && node.has("Filter") && node.cost() >= thresholds.costlyScan()) {
+    } else if (!node.executed()
+        && node.has("Filter")
+        && node.costWithoutPenalty() >= thresholds.costlyScan()) {
       String reason = "reads the whole table to keep about " + count(kept, "row");
       add(Kind.SEQUENTIAL_SCAN, node, reason + filter(node), indexIt);
     } else if (read >= 10 * thresholds.manyRows() && plan.share(node) >= 0.1) {
@@ -214,7 +224,7 @@ final class NodeRules {
     Severity severity =
         switch (kind) {
           case SORT_SPILL, HASH_SPILL -> share >= 0.1 ? Severity.HIGH : Severity.MEDIUM;
-          case UNDERESTIMATE, OVERESTIMATE, MISSING_WORKERS -> Severity.LOW;
+          case UNDERESTIMATE, OVERESTIMATE, MISSING_WORKERS, DISABLED_NODE -> Severity.LOW;
           case COSTLY_NODE -> Severity.MEDIUM;
           default -> Severity.ofShare(share);
         };

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The output of one {@code EXPLAIN (FORMAT JSON)}. */
+/** The output of one EXPLAIN, under the names that its JSON format gives. */
 public final class Plan {
   private final JsonNode fields;
   private final PlanNode root;

@@ -23,6 +23,9 @@ public final class PlanNode {
           "One-Time Filter",
           "Filter");
 
+  /** What versions before 18 add to the cost of a node that a setting turns off. */
+  private static final double DISABLE_COST = 1e10;
+
   private final JsonNode fields;
   private final List<PlanNode> children = new ArrayList<>();
   private final double processes;
@@ -77,6 +80,25 @@ public final class PlanNode {
     return number("Total Cost");
   }
 
+  double costWithoutPenalty() {
+    return isPenalised() ? cost() - DISABLE_COST : cost();
+  }
+
+  double costBelow() {
+    return children.stream().mapToDouble(PlanNode::cost).sum();
+  }
+
+  /** Whether the planner chose it although a setting such as {@code enable_seqscan} is off. */
+  boolean disabled() {
+    return fields.path("Disabled").asBoolean() || isPenalised();
+  }
+
+  /** A node that is merely that dear is seldom dear before its first row, or so near the figure. */
+  private boolean isPenalised() {
+    double own = cost() - costBelow();
+    return number("Startup Cost") >= DISABLE_COST && Math.abs(own / DISABLE_COST - 1) < 0.001;
+  }
+
   /** For each loop. */
   public double estimatedRows() {
     return number("Plan Rows");
@@ -126,6 +148,7 @@ public final class PlanNode {
     }
     index().ifPresent(name -> label.append(" using ").append(name));
     String source = table().orElse(text("CTE Name") + text("Function Name"));
+    source = source.isEmpty() ? text("Alias") : source;
     if (!source.isEmpty()) {
       label.append(" on ").append(source);
     }

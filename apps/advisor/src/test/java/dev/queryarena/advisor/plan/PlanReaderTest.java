@@ -57,8 +57,8 @@ class PlanReaderTest {
   }
 
   @Test
-  void asksForJsonWhenGivenATextPlan() {
-    assertThatThrownBy(() -> PlanReader.parse("Seq Scan on t  (cost=0.00..1.00)", "p.txt"))
-        .hasMessageContaining("FORMAT JSON");
+  void saysWhatToSaveWhenGivenAQuery() {
+    assertThatThrownBy(() -> PlanReader.parse("Update t set a = 1;", "p.txt"))
+        .hasMessageStartingWith("p.txt: no plan here; save the output of EXPLAIN");
   }
 }

@@ -85,7 +85,7 @@ public final class AdviseCommand implements Subcommand, Callable<Integer> {
   @Option(
       names = "--plan",
       paramLabel = "FILE",
-      description = "Diagnose saved EXPLAIN (FORMAT JSON) output, with no connection.")
+      description = "Diagnose saved EXPLAIN output, text or JSON, with no connection.")
   private @Nullable Path plan;
 
   @Option(names = "--chat", description = "Take one query after another, at a prompt.")

@@ -1,0 +1,16 @@
+CREATE TABLE person (id int PRIMARY KEY, city int, score int, note text, doc jsonb);
+INSERT INTO person SELECT n, n % 50, n % 50, md5(n::text), '{"Name": 1}' FROM generate_series(1, 12000) n;
+CREATE INDEX ON person (city);
+CREATE INDEX "by ""score"" on x" ON person (score);
+CREATE TABLE "Visit on (Sort).x" (id int PRIMARY KEY, person_id int CONSTRAINT visitor REFERENCES person, pad char(400));
+INSERT INTO "Visit on (Sort).x" SELECT n, n % 11000 + 1, '' FROM generate_series(1, 20000) n;
+CREATE INDEX ON "Visit on (Sort).x" ((id % 7));
+CREATE VIEW visit AS SELECT * FROM "Visit on (Sort).x";
+CREATE TABLE log (day int, who int) PARTITION BY RANGE (day);
+CREATE TABLE log_old PARTITION OF log FOR VALUES FROM (0) TO (5);
+CREATE TABLE log_new PARTITION OF log DEFAULT;
+CREATE INDEX ON log (who);
+INSERT INTO log SELECT n % 10, n FROM generate_series(1, 4000) n;
+CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.01); RETURN NEW; END';
+CREATE TRIGGER "slow one" AFTER UPDATE ON log_old FOR EACH ROW EXECUTE FUNCTION dawdle();
+ANALYZE;
