@@ -1,0 +1,17 @@
+package dev.queryarena.sql.value;
+
+/** What PostgreSQL would do is not certain. It is common, so it has no stack trace. */
+public final class CannotTell extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** The message names what is in doubt, such as "a tie at LIMIT". */
+  public CannotTell(String doubt) {
+    super(doubt, null, false, false);
+  }
+
+  public static void unless(boolean certain, String doubt) {
+    if (!certain) {
+      throw new CannotTell(doubt);
+    }
+  }
+}
