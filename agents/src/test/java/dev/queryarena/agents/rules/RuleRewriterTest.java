@@ -17,8 +17,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleRewriterTest {
   private static final Budget QUICK = Budget.DEFAULT.times(0.04);
@@ -69,13 +69,19 @@ class RuleRewriterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "SELECT name FROM players WHERE age > 20",
-        "SELECT DISTINCT id FROM players WHERE my_function(age) > 0",
-        "SELECT DISTINCT id FROM no_such_table"
-      })
-  void proposesNothingForAGoodOrUnknownQuery(String sql) {
-    assertThat(RuleRewriter.candidates(Query.parse(sql), SCHEMA)).isEmpty();
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DISTINCT id | name
+          abs         | my_function
+          players     | no_such_table
+          """)
+  void proposesNothingForAGoodOrUnknownQuery(String part, String replacement) {
+    String wasteful = "SELECT DISTINCT id FROM players WHERE abs(age) > 20";
+
+    assertThat(RuleRewriter.candidates(Query.parse(wasteful), SCHEMA)).isNotEmpty();
+    assertThat(RuleRewriter.candidates(Query.parse(wasteful.replace(part, replacement)), SCHEMA))
+        .isEmpty();
   }
 }

@@ -23,8 +23,12 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
+import net.jqwik.api.statistics.StatisticsReport.StatisticsReportMode;
 
 /** Whatever the file holds, the reader gives a sane report or a message that names the file. */
+@StatisticsReport(StatisticsReportMode.OFF)
 class PlanFuzzTest {
   private static final String PLAN =
       """
@@ -112,12 +116,15 @@ class PlanFuzzTest {
 
   private static void assertReportedOrRefused(String text) {
     Analysis analysis;
+    Statistics.coverage(outcomes -> outcomes.check("reported").percentage(share -> share > 5));
     try {
       analysis = Analysis.of(PlanReader.parse(text, "p.json"));
     } catch (InputException refusal) {
       assertThat(refusal).hasMessageStartingWith("p.json");
+      Statistics.collect("refused");
       return;
     }
+    Statistics.collect("reported");
     assertThat(analysis.plan().nodes())
         .allSatisfy(node -> assertThat(analysis.plan().share(node)).isBetween(0.0, 1.0));
     assertThat(TextReport.of(analysis)).doesNotContain("\u001b", "NaN ms", "Infinity ms", "NaN%");
