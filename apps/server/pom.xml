@@ -14,6 +14,8 @@
   <description>The OpenEnv server and the playground</description>
 
   <properties>
+    <!-- The tests share one server, whose tasks a second JVM would prepare again. -->
+    <forkCount>1</forkCount>
     <prometheus.version>1.4.3</prometheus.version>
   </properties>
 

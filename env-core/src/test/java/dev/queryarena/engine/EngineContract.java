@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -366,6 +367,7 @@ public abstract class EngineContract {
         "SELECT repeat(repeat('x', 50000), 40000)",
         "SELECT repeat('x', 100000) || a.id FROM players a, players b",
       })
+  @Tag("slow")
   void runawayQueriesEndInATimeout(String sql) {
     assertThat(failure(run(league(4), sql))).isEqualTo(Kind.TIMEOUT);
     assertStillWorks();

@@ -22,6 +22,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import dev.queryarena.testing.Prerequisites;
+import dev.queryarena.testing.Shared;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringReader;
@@ -51,8 +52,8 @@ class LatencyTest {
 
   @BeforeAll
   static void start() {
-    ENGINES.add("h2", Engines::h2);
-    ENGINES.add("postgres", Engines::postgres);
+    ENGINES.add("h2", () -> Shared.h2(Engines::h2));
+    ENGINES.add("postgres", () -> Shared.postgres(Engines::postgres));
   }
 
   @AfterAll

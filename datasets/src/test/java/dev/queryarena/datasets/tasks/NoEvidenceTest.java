@@ -64,6 +64,7 @@ final class NoEvidenceTest {
   }
 
   @Test
+  @Tag("slow")
   void loadedRowsThatMeetTheConditionAreEvidence() throws IOException {
     Files.writeString(folder.resolve("schema.sql"), DDL);
     Files.writeString(folder.resolve("hashed.sql"), "SELECT id FROM items WHERE " + HASHED);

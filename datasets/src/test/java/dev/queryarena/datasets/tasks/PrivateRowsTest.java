@@ -96,6 +96,7 @@ final class PrivateRowsTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void anErrorDoesNotQuoteTheRows(EngineKind kind) throws IOException {
     Grader grader = grader(kind);
     String sql = SLOW + " WHERE CASE WHEN " + IS_ONE + " THEN CAST(name AS INT) = 0 ELSE TRUE END";
@@ -123,6 +124,7 @@ final class PrivateRowsTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void aTaskThatFailsOnTheRowsDoesNotQuoteThem(EngineKind kind) throws IOException {
     Files.writeString(folder.resolve("names.sql"), "SELECT CAST(name AS INT) FROM patients");
 

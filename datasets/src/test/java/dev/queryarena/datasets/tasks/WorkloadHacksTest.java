@@ -23,11 +23,6 @@ class WorkloadHacksTest {
       Set.of("nothing on large tables", "hard-coded rows on the workload alone");
 
   @Test
-  void areWrongOnAStarterTask() {
-    assertWrong("easy_select_optimization");
-  }
-
-  @Test
   @Tag("slow")
   void areWrongInEveryFamily() {
     List<String> ids = TaskLibrary.builtIn().taskIds();

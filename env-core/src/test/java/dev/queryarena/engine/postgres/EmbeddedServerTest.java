@@ -108,6 +108,7 @@ class EmbeddedServerTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"-TERM", "-KILL"})
+  @Tag("slow")
   void theServerEndsWithItsProcess(String signal) throws Exception {
     assertStartsAndEnds(host(System.getProperty("java.io.tmpdir")).start(), signal);
   }

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -43,33 +44,31 @@ final class CounterexampleSearchTest {
     postgres = Shared.postgres(Engines::postgres);
   }
 
-  private static Stream<LabelledPair> bundled() {
+  static Stream<LabelledPair> bundled() {
     return Stream.of("clinic.sql", "freight.sql", "tenants.sql")
         .flatMap(name -> LabelledPair.bundled(name).stream());
   }
 
-  static Stream<LabelledPair> different() {
-    return bundled().filter(LabelledPair::different);
-  }
-
-  static Stream<LabelledPair> equivalent() {
-    return bundled().filter(pair -> !pair.different());
+  static Stream<LabelledPair> everyTenth() {
+    List<LabelledPair> all = bundled().toList();
+    return IntStream.iterate(0, i -> i < all.size(), i -> i + 10).mapToObj(all::get);
   }
 
   @ParameterizedTest
-  @MethodSource("different")
-  @Tag("slow")
-  void refutesEveryDifferentPair(LabelledPair pair) {
+  @MethodSource("everyTenth")
+  void agreesWithTheLabelsOfASample(LabelledPair pair) {
     assertLabel(pair);
   }
 
   @ParameterizedTest
-  @MethodSource("equivalent")
-  void accusesNoEquivalentPair(LabelledPair pair) {
+  @MethodSource("bundled")
+  @Tag("slow")
+  void agreesWithEveryLabel(LabelledPair pair) {
     assertLabel(pair);
   }
 
   @Test
+  @Tag("slow")
   void decidesEveryHardPair() throws IOException {
     assertThat(LabelledPair.shared("hard-pairs.jsonl", "different"))
         .hasSize(16)

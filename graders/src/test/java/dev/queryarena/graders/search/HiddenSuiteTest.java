@@ -147,7 +147,8 @@ final class HiddenSuiteTest {
   @Tag("slow")
   void callsNoEquivalentPairWrongOnH2() {
     List<String> beyondH2 = new ArrayList<>();
-    for (LabelledPair pair : CounterexampleSearchTest.equivalent().toList()) {
+    for (LabelledPair pair :
+        CounterexampleSearchTest.bundled().filter(each -> !each.different()).toList()) {
       CheckResult result =
           HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of()).judge(pair.other());
       if (result instanceof Failed failed && failed.failure().kind() == Kind.UNSUPPORTED) {

@@ -8,13 +8,14 @@ import dev.queryarena.advisor.demo.DemoDatabase;
 import dev.queryarena.cli.Browser;
 import dev.queryarena.cli.Cli;
 import dev.queryarena.cli.Main;
-import dev.queryarena.engine.postgres.PostgresServer;
+import dev.queryarena.cli.SharedServer;
+import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.testing.MockProvider;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,24 +23,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AdviseCommandTest {
-  private static PostgresServer server;
+  private static ConnectionUrl database;
   @TempDir private Path folder;
   private String keys = "";
 
   @BeforeAll
-  static void start() {
-    server = PostgresServer.embedded();
-    DemoDatabase.load(server.url());
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
+  static void start() throws SQLException {
+    database = SharedServer.createDatabase("advised");
+    DemoDatabase.load(database);
   }
 
   /** The file keeps any real key in the environment out of the test. */
   private Cli advise(Object... arguments) throws IOException {
-    Path variables = write(".env", keys + "\nDB_CONNECTION=" + server.url().withSecrets());
+    Path variables = write(".env", keys + "\nDB_CONNECTION=" + database.withSecrets());
     Object[] command = {"advise", "--env-file", variables};
     return Cli.run(ObjectArrays.concat(command, arguments, Object.class));
   }
@@ -135,7 +131,7 @@ class AdviseCommandTest {
 
   @Test
   void aRefusedLoginIsAFaultThatShowsNoPassword() throws IOException {
-    String url = server.url().as("postgres", "wrong-s3cret").withSecrets();
+    String url = database.as("postgres", "wrong-s3cret").withSecrets();
 
     Cli run = advise("--db-connection", url, "--query", "SELECT 1");
 
@@ -158,7 +154,7 @@ class AdviseCommandTest {
 
   @Test
   void aFilesVariablesGoWithItsOwnConnectionOnly() throws IOException {
-    String url = server.url().withSecrets();
+    String url = database.withSecrets();
     Path file = write("strict.env", "PGREQUIREAUTH=md5\nDB_CONNECTION=" + url);
     Object[] command = {"advise", "--env-file", file, "--validate-only", "--query", "SELECT 1"};
     Object[] named = {"--db-connection", url};
@@ -218,10 +214,10 @@ class AdviseCommandTest {
                 write("typed", "SELECT id FROM users\nWHERE id = NULL;\nquit\n").toFile())
             .redirectOutput(folder.resolve("out").toFile())
             .redirectError(folder.resolve("err").toFile());
-    command.environment().put("DB_CONNECTION", server.url().withSecrets());
+    command.environment().put("DB_CONNECTION", database.withSecrets());
 
     assertThat(command.start().waitFor()).isZero();
-    assertThat(folder.resolve("err")).content().contains("Connected to postgres (3 tables)");
+    assertThat(folder.resolve("err")).content().contains("Connected to advised (3 tables)");
     assertThat(folder.resolve("out"))
         .content()
         .hasLineCount(1)

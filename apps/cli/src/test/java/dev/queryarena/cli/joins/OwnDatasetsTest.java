@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.benchmarks.join.JoinScorer;
 import dev.queryarena.cli.Cli;
+import dev.queryarena.cli.SharedServer;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.join.JoinSplit;
 import dev.queryarena.engine.ConnectionUrl;
-import dev.queryarena.engine.postgres.PostgresServer;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.testing.PgBouncer;
@@ -21,7 +21,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,14 +29,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Datasets that are counted here: a user's on PostgreSQL, and the built-in one on H2. */
 class OwnDatasetsTest {
-  private static PostgresServer server;
+  private static ConnectionUrl database;
 
   @TempDir Path folder;
 
   @BeforeAll
   static void createTables() throws SQLException {
-    server = PostgresServer.embedded();
-    try (Connection connection = server.url().connect();
+    database = SharedServer.createDatabase("counted");
+    try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       statement.execute(
           """
@@ -47,13 +46,8 @@ class OwnDatasetsTest {
     }
   }
 
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
   private Cli build(String sql) throws IOException {
-    return build(sql, server.url().withSecrets());
+    return build(sql, database.withSecrets());
   }
 
   private Cli build(String sql, String url) throws IOException {
@@ -69,15 +63,15 @@ class OwnDatasetsTest {
 
   @Test
   void aBuildLeavesAPoolAsItWas() throws IOException, SQLException {
-    try (Connection connection = server.url().connect();
+    try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE USER pooled PASSWORD 'pw' IN ROLE pg_read_all_data");
     }
-    try (PgBouncer pooler = PgBouncer.inFrontOf(server.url().toString(), "pooled", "pw", 1)) {
+    try (PgBouncer pooler = PgBouncer.inFrontOf(database.toString(), "pooled", "pw", 1)) {
       String sql = "SELECT * FROM person p, person boss WHERE boss.id = p.boss_id";
-      assertThat(build(sql, pooler.url("postgres")).out()).contains("100 rows");
+      assertThat(build(sql, pooler.url("counted")).out()).contains("100 rows");
 
-      try (Connection connection = ConnectionUrl.exactly(pooler.url("postgres")).connect();
+      try (Connection connection = ConnectionUrl.exactly(pooler.url("counted")).connect();
           Statement statement = connection.createStatement();
           ResultSet row =
               statement.executeQuery(

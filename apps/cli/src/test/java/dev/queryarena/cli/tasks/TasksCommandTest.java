@@ -72,6 +72,7 @@ class TasksCommandTest {
   }
 
   @Test
+  @Tag("slow")
   void theExamplesPassVerification() {
     for (String example : List.of("pack.yaml", "folder")) {
       Cli run =
