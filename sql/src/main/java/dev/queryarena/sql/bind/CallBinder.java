@@ -89,7 +89,7 @@ final class CallBinder {
     } else if (routine.has(Trait.WINDOW)) {
       throw SqlError.invalid("window function " + name + " requires an OVER clause");
     } else if (routine.has(Trait.WITHIN_GROUP)) {
-      return placed(withinGroup(call, direct, order, filter), scope);
+      return placed(withinGroup(call, arguments.subList(0, direct), order, filter), scope);
     } else if (routine.has(Trait.AGGREGATE)) {
       return placed(aggregate(call, aggregation.distinct(), order, filter), scope);
     } else if (invocation.aggregation() != null) {
@@ -205,7 +205,8 @@ final class CallBinder {
   }
 
   private static Aggregate withinGroup(
-      Call call, int direct, List<SortKey> written, Expression filter) {
+      Call call, List<Expression> given, List<SortKey> written, Expression filter) {
+    int direct = given.size();
     List<Expression> arguments = new ArrayList<>(call.arguments());
     boolean hypothetical = call.routine().has(Trait.VARIADIC);
     if (written.size() != (hypothetical ? direct : 1)) {
@@ -217,13 +218,10 @@ final class CallBinder {
       Expression key = arguments.get(direct + i);
       if (hypothetical) {
         // Each argument is ranked among the values of its key.
-        Expression argument =
-            arguments.get(i) instanceof Literal text && text.type().equals(Type.TEXT)
-                ? Literal.untyped((String) text.value())
-                : arguments.get(i);
-        Type common = Expressions.commonType("WITHIN GROUP", List.of(key, argument));
-        arguments.set(i, Conversions.convert(argument, common));
-        key = Conversions.convert(key, common);
+        Type common =
+            Expressions.commonType("WITHIN GROUP", List.of(written.get(i).value(), given.get(i)));
+        arguments.set(i, Conversions.convert(given.get(i), common));
+        key = Conversions.convert(written.get(i).value(), common);
       }
       order.add(written.get(i).withValue(TermBinder.key(key)));
     }

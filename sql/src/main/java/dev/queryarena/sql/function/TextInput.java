@@ -131,7 +131,10 @@ public final class TextInput {
   private static Object moment(Type type, String plain) {
     Matcher parts = (type.equals(Type.TIME) ? TIME : TIMESTAMP).matcher(plain);
     if (!parts.matches()) {
-      State.INVALID_DATETIME_FORMAT.raiseIf(!ANY_MOMENT.matcher(plain).find());
+      // Without separators, a time has at least four digits and a date five.
+      State.INVALID_DATETIME_FORMAT.raiseIf(
+          !ANY_MOMENT.matcher(plain).find()
+              || plain.matches(type.equals(Type.TIME) ? "\\d{1,3}|\\d{4}-\\d+-\\d+" : "\\d{1,4}"));
       throw new CannotTell("a rare form of " + type);
     }
     LocalTime time = LocalTime.MIDNIGHT;
@@ -186,6 +189,10 @@ public final class TextInput {
       Jsonb parsed = Jsonb.parse(text);
       return type.equals(Type.JSON) ? text : parsed;
     }
+    State.INVALID_TEXT_REPRESENTATION.raiseIf(
+        type.equals(Type.RECORD)
+            || (type.category() == Type.Category.BITS
+                && !text.matches("[bB]?[01]*|[xX]\\p{XDigit}*")));
     State.INVALID_DATETIME_FORMAT.raiseIf(
         type.equals(Type.TIMETZ) && !ANY_MOMENT.matcher(plain(text)).find());
     throw new CannotTell("the type " + type);

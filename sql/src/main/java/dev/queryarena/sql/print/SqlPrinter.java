@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.QualifiedName;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Catalog;
 import dev.queryarena.sql.model.Call;
@@ -53,19 +55,27 @@ public final class SqlPrinter {
   private final Names names;
   private final Map<Cte.Id, List<String>> cteColumns = new HashMap<>();
 
-  private SqlPrinter(Node root) {
-    names = new Names(root);
+  private final Map<String, QualifiedName> origins;
+
+  private SqlPrinter(Node root, Map<String, QualifiedName> origins) {
+    this.names = new Names(root);
+    this.origins = origins;
   }
 
   public static String print(Relation query) {
-    return new SqlPrinter(query)
+    return print(query, Map.of());
+  }
+
+  /** For the user's own database, where tables and views have their {@link Schema#origins}. */
+  public static String print(Relation query, Map<String, QualifiedName> origins) {
+    return new SqlPrinter(query, origins)
         .relation(query, ownNames(query), column -> true)
         .replace(BREAK, "\n");
   }
 
   /** An expression over one row, whose columns get their bare names. */
   public static String print(Expression expression) {
-    SqlPrinter printer = new SqlPrinter(expression);
+    SqlPrinter printer = new SqlPrinter(expression, Map.of());
     return printer.new Block(Set.of()).expressions.output(expression).replace(BREAK, "\n");
   }
 
@@ -357,8 +367,13 @@ public final class SqlPrinter {
 
     private String stored(String name, List<String> declared, String alias, List<String> columns) {
       boolean renames = !declared.equals(columns);
-      return SqlText.identifier(name)
-          + (name.equals(alias) && !renames ? "" : " " + SqlText.identifier(alias))
+      QualifiedName origin = origins.get(name);
+      return (origin == null
+              ? SqlText.identifier(name)
+              : SqlText.identifier(origin.namespace()) + "." + SqlText.identifier(origin.name()))
+          + ((origin == null ? name : origin.name()).equals(alias) && !renames
+              ? ""
+              : " " + SqlText.identifier(alias))
           + (renames ? nameList(columns) : "");
     }
 

@@ -20,6 +20,7 @@ final class CallParser {
   private CallParser() {}
 
   static Term call(Tokens in, Name name) {
+    in.functions.add(name);
     in.expect("(");
     boolean star = in.accept("*");
     boolean quantified = !star && (in.accept("distinct") || in.accept("all"));

@@ -94,6 +94,7 @@ final class FromParser {
     if (!only) {
       in.accept("*");
     }
+    in.tables.add(name);
     return new Named(at, name, only, null);
   }
 

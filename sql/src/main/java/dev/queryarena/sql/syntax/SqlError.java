@@ -1,11 +1,18 @@
 package dev.queryarena.sql.syntax;
 
 import dev.queryarena.InputException;
+import java.util.Set;
 
 /** SQL that PostgreSQL rejects, or that is not taken here although PostgreSQL might run it. */
 public final class SqlError extends InputException {
   private static final long serialVersionUID = 1;
   private static final int NOWHERE = -1;
+  private static final Set<Byte> DECEIVING =
+      Set.of(
+          Character.SPACE_SEPARATOR,
+          Character.FORMAT,
+          Character.INITIAL_QUOTE_PUNCTUATION,
+          Character.FINAL_QUOTE_PUNCTUATION);
 
   private final boolean refused;
   private final int offset;
@@ -42,32 +49,33 @@ public final class SqlError extends InputException {
 
   /** The message with its line and column in the text, and any character there that deceives. */
   public String describe(String text) {
-    if (offset == NOWHERE) {
-      return cause();
-    }
-    int column = offset - text.lastIndexOf('\n', offset - 1);
-    return cause() + " (line " + line(text) + ", column " + column + ")" + hint(text);
+    return (offset == NOWHERE ? "" : place(text) + ": ") + cause() + (refused ? "" : hint(text));
   }
 
   public String cause() {
     return String.valueOf(getMessage());
   }
 
-  /** PostgreSQL takes what a word processor or web page puts in for part of a name. */
-  private String hint(String text) {
-    for (int i = text.lastIndexOf('\n', offset - 1) + 1;
-        i < text.length() && text.charAt(i) != '\n';
-        i++) {
-      char c = text.charAt(i);
-      int type = Character.getType(c);
-      if (type == Character.INITIAL_QUOTE_PUNCTUATION
-          || type == Character.FINAL_QUOTE_PUNCTUATION) {
-        return "; the line has the curly quote %c, where SQL needs a straight one".formatted(c);
+  private String place(String text) {
+    return "line " + line(text) + ", column " + (offset - text.lastIndexOf('\n', offset - 1));
+  }
+
+  /** PostgreSQL takes the blanks and quotes of a word processor or web page for part of a name. */
+  private static String hint(String text) {
+    Lexer lexer = new Lexer(text);
+    try {
+      for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+        for (int i = token.start(); token.kind() == Token.Kind.WORD && i < token.end(); i++) {
+          int c = text.charAt(i);
+          if (DECEIVING.contains((byte) Character.getType(c))) {
+            return "; at %s: U+%04X (%s) is not SQL"
+                .formatted(invalid("").at(i).place(text), c, Character.getName(c));
+          }
+        }
       }
-      if (c != ' ' && (type == Character.SPACE_SEPARATOR || type == Character.FORMAT)) {
-        return "; the line has the invisible character U+%04X".formatted((int) c);
-      }
+      return "";
+    } catch (SqlError unclosed) {
+      return "";
     }
-    return "";
   }
 }

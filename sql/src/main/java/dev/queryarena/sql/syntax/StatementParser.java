@@ -35,8 +35,15 @@ public final class StatementParser {
    *
    * @param text without any final semicolon
    * @param qualifiesOperator it has an {@code OPERATOR(public.x)}
+   * @param tables the names in its FROM clauses, which a live catalog can be asked about, as it can
+   *     about the functions
    */
-  public record Whole(String text, Statement statement, boolean qualifiesOperator) {}
+  public record Whole(
+      String text,
+      Statement statement,
+      boolean qualifiesOperator,
+      List<Name> tables,
+      List<Name> functions) {}
 
   private StatementParser() {}
 
@@ -70,7 +77,12 @@ public final class StatementParser {
         throw in.refused("only one statement may run, and another follows the semicolon");
       }
     }
-    return new Whole(text.substring(0, end).stripTrailing(), statement, in.qualifiesOperator);
+    return new Whole(
+        text.substring(0, end).stripTrailing(),
+        statement,
+        in.qualifiesOperator,
+        in.tables,
+        in.functions);
   }
 
   /** Whether a query in parentheses comes next, and not an expression or join that starts so. */

@@ -46,11 +46,21 @@ public final class TermParser {
     return in.nested(
         () -> {
           Term left = prefixed();
-          for (Precedence next = upcoming(); next.isTighterThan(floor); next = upcoming()) {
+          for (Precedence next = upcoming();
+              next.isTighterThan(floor) && !(floor == Precedence.NONE && atLabel());
+              next = upcoming()) {
             left = infix(left, next);
           }
           return left;
         });
+  }
+
+  /** With nothing after it, even AND is the name of an output. */
+  private boolean atLabel() {
+    Token after = in.peek(1);
+    return in.peek().kind() == Kind.WORD
+        && !Keywords.NO_BARE_LABEL.contains(in.peek().word())
+        && (after.kind() == Kind.END || after.is(",") || after.is(")") || after.is("from"));
   }
 
   private Term prefixed() {
@@ -94,10 +104,6 @@ public final class TermParser {
       return Precedence.IS;
     }
     Token after = in.peek(1);
-    // With nothing after it, the keyword is the name of an output.
-    if (after.kind() == Kind.END || after.is(",") || after.is(")") || after.is("from")) {
-      return Precedence.NONE;
-    }
     return switch (token.text()) {
       case "or" -> Precedence.OR;
       case "and" -> Precedence.AND;

@@ -19,6 +19,11 @@ public final class Tokens {
   /** Whether an operator that has been read names the schema of its extension. */
   boolean qualifiesOperator;
 
+  /** The names in FROM, and those of the functions called, that have been read. */
+  final List<Name> tables = new ArrayList<>();
+
+  final List<Name> functions = new ArrayList<>();
+
   /** Reads the given tokens of the text, of which the last is {@link Kind#END}. */
   public Tokens(String text, List<Token> tokens) {
     this.text = text;
