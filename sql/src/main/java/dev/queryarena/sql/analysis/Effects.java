@@ -51,7 +51,8 @@ public final class Effects {
                 literal -> literal.value() instanceof String text && NOW.matcher(text).find());
   }
 
-  private static boolean fails(Node node, Facts facts) {
+  /** Whether a call, cast or test can fail on some values, once its operands have been computed. */
+  public static boolean failsOnItsOperands(Expression node) {
     if (node instanceof Call call) {
       // A pattern fails only by ending in its escape character.
       boolean plainPattern =
@@ -66,7 +67,14 @@ public final class Effects {
               || from.isUnknown()
               || !(Casts.isImplicit(from, cast.type())
                   || (cast.type().equals(Type.DATE) && from.category() == Type.Category.DATETIME)));
-    } else if (node instanceof Select select) {
+    }
+    return (node instanceof Aggregate aggregate && !aggregate.routine().has(Trait.TOTAL))
+        || (node instanceof WindowCall window && !window.routine().has(Trait.TOTAL))
+        || (node instanceof ArrayTest test && !test.operator().has(Trait.TOTAL));
+  }
+
+  private static boolean fails(Node node, Facts facts) {
+    if (node instanceof Select select) {
       return Stream.of(select.limit().count(), select.limit().offset())
           .anyMatch(
               bound ->
@@ -76,8 +84,6 @@ public final class Effects {
                           && count >= 0));
     }
     return (node instanceof Scalar scalar && facts.maxRows(scalar.query()) > 1)
-        || (node instanceof Aggregate aggregate && !aggregate.routine().has(Trait.TOTAL))
-        || (node instanceof WindowCall window && !window.routine().has(Trait.TOTAL))
-        || (node instanceof ArrayTest test && !test.operator().has(Trait.TOTAL));
+        || (node instanceof Expression expression && failsOnItsOperands(expression));
   }
 }

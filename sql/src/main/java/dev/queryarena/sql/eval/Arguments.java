@@ -15,6 +15,15 @@ record Arguments(List<@Nullable Object> values) {
     return values.size();
   }
 
+  boolean hasNull() {
+    for (Object value : values) {
+      if (value == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   @Nullable Object orNull(int index) {
     return values.get(index);
   }

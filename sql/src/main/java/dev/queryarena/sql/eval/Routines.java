@@ -26,9 +26,7 @@ public final class Routines {
    * @throws CannotTell if its answer is not certain, as for the clock and the schema's functions
    */
   public static @Nullable Object apply(Routine routine, List<@Nullable Object> arguments) {
-    return routine.has(Trait.STRICT) && arguments.stream().anyMatch(Objects::isNull)
-        ? null
-        : implementation(routine).apply(new Arguments(arguments));
+    return implementation(routine).apply(new Arguments(arguments));
   }
 
   /** Which results of a comparator make the comparison true; null for any other routine. */
@@ -44,28 +42,19 @@ public final class Routines {
     };
   }
 
+  /** It takes NULLs too. */
   static Implementation implementation(Routine routine) {
     Implementation found = find(routine);
-    return found != null
-        ? found
-        : arguments -> {
-          throw new CannotTell(routine.name() + routine.parameters());
-        };
+    if (found == null) {
+      return unused -> {
+        throw new CannotTell(routine.name() + routine.parameters());
+      };
+    }
+    return routine.has(Trait.STRICT) ? a -> a.hasNull() ? null : found.apply(a) : found;
   }
 
   static void requireSmall(long size) {
     CannotTell.unless(size <= MAX_SIZE, "a huge value");
-  }
-
-  /** Of values that are equal, which is kept depends on their order, so they must look alike. */
-  static @Nullable Object extreme(List<?> values, Comparator<Object> order, boolean exact) {
-    Object best = values.stream().filter(Objects::nonNull).max(order).orElse(null);
-    for (Object value : values) {
-      CannotTell.unless(
-          !exact || value == null || value.equals(best) || order.compare(value, best) != 0,
-          "equal values that look different");
-    }
-    return best;
   }
 
   private static @Nullable Implementation find(Routine routine) {
@@ -96,7 +85,7 @@ public final class Routines {
       case "greatest", "least" -> {
         Comparator<Object> ascending = ValueOrder.ofValues(routine.result());
         Comparator<Object> order = routine.is("least") ? ascending.reversed() : ascending;
-        yield a -> extreme(a.values(), order, false);
+        yield a -> a.values().stream().filter(Objects::nonNull).max(order).orElse(null);
       }
       case "num_nulls" -> a -> a.values().stream().filter(Objects::isNull).count();
       case "num_nonnulls" -> a -> a.values().stream().filter(Objects::nonNull).count();

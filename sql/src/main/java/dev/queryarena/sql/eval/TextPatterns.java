@@ -26,6 +26,14 @@ final class TextPatterns {
     };
   }
 
+  /** The planner compiles a constant regular expression, and may fail on it before any row. */
+  static void requireReadable(Routine routine, @Nullable Object pattern) {
+    if (pattern instanceof String text
+        && List.of("~", "~*", "!~", "!~*").contains(routine.name())) {
+      Regex.of(text, false);
+    }
+  }
+
   private static @Nullable Implementation function(String name, List<Type> types) {
     if (!types.stream().allMatch(Type.TEXT::equals)) {
       return null;

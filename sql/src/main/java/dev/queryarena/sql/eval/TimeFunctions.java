@@ -77,8 +77,6 @@ final class TimeFunctions {
       int year = time.get(ChronoField.YEAR);
       CannotTell.unless(year >= 1 && year <= 9999, "a distant date");
     }
-    // The driver reads 24:00 as the day's last nanosecond.
-    CannotTell.unless(!LocalTime.MAX.equals(value), "the end of a day");
     return value;
   }
 
@@ -138,7 +136,7 @@ final class TimeFunctions {
   }
 
   /** Field by field; days are borrowed from the month of the earlier moment. */
-  private static Interval age(LocalDateTime later, LocalDateTime earlier) {
+  static Interval age(LocalDateTime later, LocalDateTime earlier) {
     if (later.isBefore(earlier)) {
       return age(/* later= */ earlier, /* earlier= */ later).negated();
     }

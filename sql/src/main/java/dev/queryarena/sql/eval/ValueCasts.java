@@ -22,6 +22,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,10 @@ public final class ValueCasts {
     }
     return switch (type.kind()) {
       case CHAR -> unpadded(value);
+      case REAL ->
+          Double.isFinite((Double) value) && (Double) value != 0
+              ? shortest((Double) value, true).doubleValue()
+              : value;
       case OTHER -> text(value, type);
       default -> value;
     };
@@ -91,7 +96,7 @@ public final class ValueCasts {
     } else if (value instanceof Boolean truth) {
       return truth ? "t" : "f";
     } else if (value instanceof Double real) {
-      return shortest(real, type);
+      return floatText(real, type.kind() == Kind.REAL);
     }
     CannotTell.unless(!(value instanceof Composite), "the text of a record");
     return SqlText.display(value) + (type.kind() == Kind.TIMESTAMPTZ ? "+00" : "");
@@ -191,19 +196,37 @@ public final class ValueCasts {
         .stripTrailingZeros();
   }
 
-  /** The fewest digits that read back as the value, which Java 17 does not always find. */
-  private static String shortest(double value, Type type) {
+  private static String floatText(double value, boolean single) {
     if (!Double.isFinite(value) || value == 0) {
       return Double.toString(value).replace(".0", "");
     }
-    boolean single = type.kind() == Kind.REAL;
-    CannotTell.unless(
-        Math.abs(value) > 1e-4 && Math.abs(value) < (single ? 1e6 : 1e15), "a float's exponent");
+    BigDecimal digits = shortest(value, single);
+    int exponent = digits.precision() - digits.scale() - 1;
+    return exponent >= -4 && exponent < (single ? 6 : 15)
+        ? digits.toPlainString()
+        : digits.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+            + String.format(Locale.ROOT, "e%+03d", exponent);
+  }
+
+  /**
+   * The fewest digits that read back as the value, which Java 17 does not always find. PostgreSQL
+   * takes none that lie halfway to the next value.
+   */
+  private static BigDecimal shortest(double value, boolean single) {
+    double size = Math.abs(value);
+    BigDecimal above = new BigDecimal(single ? Math.ulp((float) size) : Math.ulp(size));
+    BigDecimal below =
+        new BigDecimal(size - (single ? Math.nextDown((float) size) : Math.nextDown(size)));
     for (int count = 1; ; count++) {
-      String text = digits(value, count).toPlainString();
-      if ((single ? Float.parseFloat(text) : Double.parseDouble(text)) == value) {
-        return text;
+      BigDecimal digits = digits(value, count);
+      BigDecimal twice =
+          digits.abs().subtract(new BigDecimal(size)).multiply(BigDecimal.valueOf(2));
+      if (twice.abs().compareTo(twice.signum() < 0 ? below : above) < 0) {
+        return digits;
       }
+      // At a power of two, the farther candidate may be the one that reads back.
+      CannotTell.unless(
+          twice.abs().compareTo(above) >= 0 || count < (single ? 6 : 15), "a float's digits");
     }
   }
 

@@ -61,7 +61,8 @@ public record Interval(long months, long days, long micros) implements Comparabl
             TimeField.named(unit == null ? "second" : unit)
                 .orElseThrow(() -> new SqlFailure(State.INVALID_DATETIME_FORMAT));
         CannotTell.unless(
-            given.add(field) && (field != TimeField.SECOND || !count.contains(".") || at == 0),
+            given.add(field)
+                && (field.compareTo(TimeField.SECOND) >= 0 || part.group().equals(plain)),
             "a rare form of interval");
         sum = sum.plus(of(new BigDecimal(count), field));
       }

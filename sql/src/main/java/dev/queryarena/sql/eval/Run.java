@@ -1,0 +1,63 @@
+package dev.queryarena.sql.eval;
+
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.value.CannotTell;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one program on one database. */
+final class Run {
+  /** A step makes a row, applies an operator or handles a few characters. */
+  private static final long STEPS = 500_000;
+
+  final Snapshot database;
+
+  /** For each slot, the row at hand; null stands for a row of NULLs. */
+  final @Nullable List<?>[] rows;
+
+  /** The results of the queries that read no outer row, each under a slot of its own. */
+  final Answer.@Nullable Rows[] results;
+
+  /** Only constants are known, as when PostgreSQL plans. */
+  boolean planning;
+
+  /** The error that ends the run is one that no plan avoids. */
+  boolean failsForCertain;
+
+  private final boolean exact;
+  private long steps;
+
+  Run(Snapshot database, int slots, boolean exact) {
+    this.database = database;
+    this.rows = new List<?>[slots];
+    this.results = new Answer.Rows[slots];
+    this.exact = exact;
+  }
+
+  void spend(long count) {
+    steps += count;
+    CannotTell.unless(steps <= STEPS, "too much work");
+  }
+
+  /** PostgreSQL has a choice, which an exact run must not make for it. */
+  void requireNoChoice(boolean determined, String choice) {
+    CannotTell.unless(determined || !exact, choice);
+  }
+
+  /** Which of several equal values stands for them all depends on the order of rows. */
+  void requireAlike(@Nullable Object kept, @Nullable Object dropped) {
+    requireNoChoice(
+        kept == null || kept.equals(dropped), "equal values that look different, as 1.0 and 1.00");
+  }
+
+  /** The rows at hand in the slots from one up to another. */
+  @Nullable List<?>[] save(int from, int to) {
+    spend(1 + (to - from) / 8);
+    return Arrays.copyOfRange(rows, from, to);
+  }
+
+  void restore(int from, @Nullable List<?>[] saved) {
+    System.arraycopy(saved, 0, rows, from, saved.length);
+  }
+}
