@@ -2,129 +2,142 @@ package dev.queryarena.graders.search.mutate;
 
 import com.google.common.collect.Sets;
 import dev.queryarena.schema.Schema;
-import dev.queryarena.sql.Bindings;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
-import java.util.LinkedHashSet;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Conversions;
+import dev.queryarena.sql.model.Cte;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.SetOperation;
+import dev.queryarena.sql.model.With;
+import dev.queryarena.sql.syntax.SqlError;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.NullValue;
-import net.sf.jsqlparser.expression.operators.relational.MinorThan;
-import net.sf.jsqlparser.expression.operators.relational.MinorThanEquals;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SetOperationList;
-import net.sf.jsqlparser.statement.select.WithItem;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Queries that differ from a given one by a single slip of the kind that rewrites make. Some do not
- * run, and some change nothing.
+ * Queries that differ from a given one by a single mistake of the kind that rewrites make. Some do
+ * not run, and some change nothing.
  */
+@SuppressWarnings("ReferenceEquality") // A mistake is made in one place.
 public final class Mutants {
   /** A longer list is thinned out evenly. */
   private static final int MAX_MUTANTS = 150;
 
-  /** SQL that stands in a tree as it is. */
-  private static final class Verbatim extends NullValue {
-    private static final long serialVersionUID = 1;
+  private record Mutation(Node node, Node replacement) {}
 
-    private final String sql;
+  private final Facts facts;
+  private final boolean blatant;
+  private final List<Mutation> mutations = new ArrayList<>();
+  private final Set<Node> visited = Sets.newIdentityHashSet();
 
-    Verbatim(String sql) {
-      this.sql = sql;
-    }
+  /** A mistake in a group's key must be made wherever the key is used. */
+  private final Set<Node> inGroupKeys = new HashSet<>();
 
-    @Override
-    public String toString() {
-      return sql;
-    }
-  }
-
-  private final Select root;
-  private final Set<String> texts = new LinkedHashSet<>();
-
-  private Mutants(Select root) {
-    this.root = root;
+  private Mutants(Relation root, boolean blatant) {
+    this.facts = Facts.of(root);
+    this.blatant = blatant;
   }
 
   /** The mutants that only the right rows expose, which a suite is chosen by. */
   public static List<Query> subtle(Query query, Schema schema) {
-    return of(query, schema, ExpressionSlips::subtle);
+    return of(query.model(schema), schema, false);
   }
 
   /** With those too that change a constant or an operator. */
   public static List<Query> all(Query query, Schema schema) {
-    return of(query, schema, ExpressionSlips::all);
+    return of(query.model(schema), schema, true);
   }
 
-  private static List<Query> of(
-      Query query, Schema schema, Function<Expression, List<String>> slips) {
-    Select root = query.editableTree();
-    Mutants mutants = new Mutants(root);
-    Bindings bindings = Bindings.of(root, schema);
-    Set<Object> recursive = recursiveSteps(root);
-    ClauseSlips clauses = new ClauseSlips(mutants, bindings);
-    for (Object node : SqlTree.descendants(root, Object.class)) {
-      // Any other slip could make a recursion endless.
-      if (recursive.contains(node)
-          && !(node instanceof MinorThan || node instanceof MinorThanEquals)) {
-        continue;
-      }
-      if (node instanceof Expression expression) {
-        slips.apply(expression).forEach(slip -> mutants.replace(expression, slip));
-      }
-      if (!recursive.contains(node)) {
-        clauses.apply(node);
-      }
-    }
-    clauses.alterResults(root);
-    mutants.texts.remove(root.toString());
-    List<String> all = List.copyOf(mutants.texts);
+  private static List<Query> of(Relation root, Schema schema, boolean blatant) {
+    Mutants mutants = new Mutants(root, blatant);
+    mutants.visit(root, JoinedRows.of(List.of(), Literal.TRUE));
+    List<Mutation> all = mutants.mutations;
+    new ClauseMistakes(mutants.facts, mutants::add).inResult(root);
     int count = Math.min(all.size(), MAX_MUTANTS);
+    Query unchanged = Query.of(root, schema);
     return IntStream.range(0, count)
-        .mapToObj(i -> Query.trusted(all.get((int) ((long) i * all.size() / count))))
+        .mapToObj(i -> all.get((int) ((long) i * all.size() / count)))
+        .map(mutation -> Query.of(mutants.apply(mutation, root), schema))
+        .filter(mutant -> !mutant.equals(unchanged))
+        .distinct()
         .toList();
   }
 
-  /** Records the query as it reads with this SQL in the expression's place. */
-  void replace(Expression expression, String sql) {
-    Verbatim slip = new Verbatim(sql);
-    if (SqlTree.replace(root, expression, slip)) {
-      texts.add(root.toString());
-      SqlTree.replace(root, slip, expression);
+  /** The rows are those of the SELECT around the node, before any condition. */
+  private void visit(Node node, JoinedRows around) {
+    if (!visited.add(node)) {
+      return;
+    }
+    JoinedRows rows = around;
+    if (node instanceof Select select) {
+      JoinedRows joined = JoinedRows.of(select);
+      rows = new JoinedRows(joined.leaves(), List.of(), joined.padded(), joined.outerJoins());
+      select.groupKeys().forEach(key -> inGroupKeys.addAll(key.all(Expression.class)));
+    } else if (node instanceof With with) {
+      with.ctes().stream().filter(Cte::recursive).forEach(cte -> inRecursion(cte.query()));
+    }
+    new ClauseMistakes(facts, this::add).in(node, rows);
+    if (node instanceof Expression expression) {
+      ExpressionMistakes mistakes = new ExpressionMistakes(expression, made -> add(node, made));
+      mistakes.subtle();
+      if (blatant) {
+        mistakes.blatant();
+      }
+    }
+    for (Node child : Nodes.children(node)) {
+      visit(child, rows);
     }
   }
 
-  /** Records the query as it reads with another value of a property. */
-  <T> void set(Consumer<@Nullable T> property, @Nullable T present, @Nullable T other) {
-    property.accept(other);
-    texts.add(root.toString());
-    property.accept(present);
-  }
-
-  static Expression verbatim(String sql) {
-    return new Verbatim(sql);
-  }
-
-  private static Set<Object> recursiveSteps(Select root) {
-    Set<Object> nodes = Sets.newIdentityHashSet();
-    for (WithItem<?> cte : SqlTree.descendants(root, WithItem.class)) {
-      String name = SqlText.name(cte.getAliasName());
-      for (SetOperationList union : SqlTree.descendants(cte, SetOperationList.class)) {
-        Select step = union.getSelect(union.getSelects().size() - 1);
-        if (SqlTree.descendants(step, Table.class).stream()
-            .anyMatch(table -> SqlText.name(table.getName()).equals(name))) {
-          nodes.addAll(SqlTree.descendants(step, Object.class));
-          nodes.addAll(union.getOperations());
+  /** The step gets only another bound: any other mistake could make it endless. */
+  private void inRecursion(Relation query) {
+    if (query instanceof With with) {
+      inRecursion(with.body());
+    } else if (query instanceof SetOperation union) {
+      visited.add(union);
+      visited.addAll(union.right().all(Node.class));
+      visit(union.left(), JoinedRows.of(List.of(), Literal.TRUE));
+      for (Call test : union.right().all(Call.class)) {
+        if (test.is("<") || test.is("<=")) {
+          new ExpressionMistakes(test, made -> add(test, made)).subtle();
         }
       }
     }
-    return nodes;
+  }
+
+  private void add(Node node, Supplier<? extends Node> mistake) {
+    try {
+      Node made = mistake.get();
+      mutations.add(
+          new Mutation(
+              node,
+              node instanceof Expression old
+                  ? Conversions.convert((Expression) made, old.type())
+                  : made));
+    } catch (SqlError notForTheseTypes) {
+      // Nobody could make this mistake.
+    }
+  }
+
+  private Relation apply(Mutation mutation, Relation root) {
+    Node target = mutation.node();
+    boolean everywhere = target instanceof Expression && inGroupKeys.contains(target);
+    return (Relation)
+        Nodes.descend(
+            root,
+            (node, children) ->
+                node == target || (everywhere && target.equals(node))
+                    ? mutation.replacement()
+                    : children.apply(node));
   }
 }
