@@ -4,14 +4,22 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.bind.BoundQuery;
 import dev.queryarena.sql.print.SqlPrinter;
 import dev.queryarena.sql.syntax.SqlError;
+import dev.queryarena.sql.syntax.StatementParser;
+import dev.queryarena.sql.syntax.StatementParser.Whole;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
 /** One SELECT statement: its text, which is what runs, and its syntax tree. Equal by text. */
 public final class Query {
+  private static final Pattern FENCE =
+      Pattern.compile("(?is)```(?:(?:sql|postgres|postgresql|psql|pgsql|plpgsql)\\s)?(.*)```");
+
   private final String text;
+  private volatile @Nullable Whole syntax;
   private volatile @Nullable Select tree;
   private volatile @Nullable List<Object> nodes;
   private volatile @Nullable Bound bound;
@@ -36,8 +44,16 @@ public final class Query {
    * @throws QueryRejected if the text is anything else
    */
   public static Query parse(String submitted) {
-    QueryParser.Parsed parsed = QueryParser.parse(submitted);
-    return new Query(parsed.text(), parsed.tree());
+    Matcher fenced = FENCE.matcher(submitted.strip());
+    String text = fenced.matches() ? fenced.group(1).strip() : submitted.strip();
+    try {
+      Whole whole = StatementParser.parse(text);
+      Query query = new Query(whole.text(), null);
+      query.syntax = whole;
+      return query;
+    } catch (SqlError e) {
+      throw new QueryRejected(e, text);
+    }
   }
 
   /** SQL that the harness wrote itself, such as an edited tree. It is parsed only on demand. */
@@ -75,13 +91,15 @@ public final class Query {
       return known.bound();
     }
     try {
-      BoundQuery result = dev.queryarena.sql.bind.Binder.bind(text, schema);
+      Whole parsed = syntax;
+      BoundQuery result =
+          dev.queryarena.sql.bind.Binder.bind(
+              parsed != null ? parsed : StatementParser.parse(text), schema);
+      syntax = null;
       modelled = new Modelled(schema, result.root(), result);
       return result;
     } catch (SqlError e) {
-      throw e.isRefused()
-          ? QueryRejected.refused(e.describe(text))
-          : QueryRejected.invalid(e.describe(text));
+      throw new QueryRejected(e, text);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.queryarena.sql;
 
 import dev.queryarena.InputException;
+import dev.queryarena.sql.syntax.SqlError;
 
 /** Text that will not be run. */
 public final class QueryRejected extends InputException {
@@ -11,6 +12,10 @@ public final class QueryRejected extends InputException {
   private QueryRejected(String message, boolean refused) {
     super(message);
     this.refused = refused;
+  }
+
+  QueryRejected(SqlError error, String text) {
+    this(error.describe(text), error.isRefused());
   }
 
   static QueryRejected invalid(String message) {

@@ -1,6 +1,5 @@
 package dev.queryarena.sql;
 
-import dev.queryarena.sql.syntax.SqlText;
 import java.util.Arrays;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.Token;
@@ -23,7 +22,7 @@ final class SchemaQualifiers {
                   : node instanceof Table itself ? itself : null;
       if (table != null
           && table.getSchemaName() != null
-          && !QueryGate.isSystemName(SqlText.name(table.getSchemaName()))
+          && !table.getSchemaName().startsWith("pg_")
           && node.getASTNode() != null) {
         Token first = node.getASTNode().jjtGetFirstToken();
         Token name = first;

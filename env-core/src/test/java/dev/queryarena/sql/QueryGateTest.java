@@ -34,6 +34,14 @@ class QueryGateTest {
         "SELECT * FROM pg_class, (WITH pg_class AS (SELECT 1) SELECT * FROM pg_class) x",
         "WITH pg_class AS (SELECT * FROM pg_class) SELECT * FROM pg_class",
         "SELECT pg_sleep(1)",
+        "SELECT set_config('role', 'none', true)",
+        "SELECT query_to_xml('SELECT 1', true, true, '')",
+        "SELECT t.to_json FROM t",
+        "SELECT "
+            + "CASE ".repeat(60)
+            + "a"
+            + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(60)
+            + " FROM t",
         "SELECT \"pg_sleep\"(1)",
         "SELECT (1).pg_sleep",
         "SELECT 1 /* /* */ ' */, pg_sleep(1) --'",

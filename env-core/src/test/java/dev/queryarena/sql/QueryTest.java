@@ -3,17 +3,24 @@ package dev.queryarena.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.queryarena.ddl.SchemaReader;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.syntax.SqlText;
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
-import net.sf.jsqlparser.expression.StringValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QueryTest {
+  private static final Schema SCHEMA = SchemaReader.read("CREATE TABLE t (a int, s text)");
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -48,9 +55,9 @@ class QueryTest {
       @ForAll @Chars({'\'', '\\', ';', '-', '/', '*', '\n', '$', '"', 'e'}) @StringLength(max = 8)
           String value) {
     Query query = Query.parse("SELECT " + SqlText.literal(value) + ", 'end'");
-    assertThat(SqlTree.descendants(query.tree(), StringValue.class))
-        .map(text -> text.getValue().replace("''", "'"))
-        .containsExactly(value, "end");
+    Select select = (Select) query.model(new Schema(List.of(), List.of()));
+    assertThat(select.values())
+        .containsExactly(new Literal(Type.TEXT, value), new Literal(Type.TEXT, "end"));
   }
 
   @Test
@@ -61,9 +68,9 @@ class QueryTest {
 
   @Test
   void pastedBlanksAndQuotesAreNamedOutsideStringsAndKeptInside() {
-    assertThatThrownBy(() -> Query.parse("SELECT a\nFROM\u00a0t"))
+    assertThatThrownBy(() -> QueryGate.admit("SELECT a\nFROM\u00a0t", SCHEMA))
         .hasMessageContaining("line 2, column 5: U+00A0 (NO-BREAK SPACE)");
-    assertThatThrownBy(() -> Query.parse("SELECT a FROM t WHERE s = ‘x’"))
+    assertThatThrownBy(() -> QueryGate.admit("SELECT a FROM t WHERE s = ‘x’", SCHEMA))
         .hasMessageContaining("column 27: U+2018 (LEFT SINGLE QUOTATION MARK)");
     String quoted = "SELECT '‘x’\u00a0' AS größe /* “why” */ FROM t";
     assertThat(Query.parse(quoted).text()).isEqualTo(quoted);

@@ -4,6 +4,7 @@ import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Routine;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A function, operator or construct, with arguments of exactly its parameters' types. */
 public record Call(Routine routine, List<Expression> arguments) implements Expression {
@@ -33,5 +34,20 @@ public record Call(Routine routine, List<Expression> arguments) implements Expre
 
   public Expression argument(int index) {
     return arguments.get(index);
+  }
+
+  /** Written out because a record's own takes many frames for each link of a long chain. */
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Call that
+            && routine.equals(that.routine)
+            && arguments.equals(that.arguments));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * routine.name().hashCode() + arguments.hashCode();
   }
 }

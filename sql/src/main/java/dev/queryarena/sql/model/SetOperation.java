@@ -2,6 +2,7 @@ package dev.queryarena.sql.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * UNION, INTERSECT or EXCEPT. Each side's values are converted to the types of its columns. With an
@@ -39,5 +40,23 @@ public record SetOperation(
   @Override
   public SetOperation withColumns(List<Column> other) {
     return new SetOperation(operator, all, left, right, other);
+  }
+
+  /** Written out because a record's own takes many frames for each link of a long chain. */
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof SetOperation that
+            && columns.equals(that.columns)
+            && operator == that.operator
+            && all == that.all
+            && right.equals(that.right)
+            && left.equals(that.left));
+  }
+
+  @Override
+  public int hashCode() {
+    return columns.hashCode();
   }
 }
