@@ -102,7 +102,9 @@ final class DataGenerator {
       steered.put(table.name(), openColumns(table, footprint));
     }
     needed.replaceAll(specs::getOrDefault);
-    return fill(needed, MatchingRows.of(constraints, query), steered, scale);
+    Snapshot data = fill(needed, MatchingRows.of(constraints, query), steered, scale);
+    // A user's own rows are never dropped.
+    return hasLoadedRows() ? data : FailingRows.removedFrom(data, query.model(schema), constraints);
   }
 
   private Snapshot fill(

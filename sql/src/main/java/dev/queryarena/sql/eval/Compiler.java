@@ -39,9 +39,11 @@ final class Compiler {
 
   private final IdentityHashMap<Column, Reading<Code>> columns = new IdentityHashMap<>();
   private Set<Cell> read = new LinkedHashSet<>();
+  private final long steps;
   private int slots;
 
-  Compiler(Schema schema, @Nullable LocalDateTime now, List<Column> outer) {
+  Compiler(Schema schema, @Nullable LocalDateTime now, long steps, List<Column> outer) {
+    this.steps = steps;
     this.schema = schema;
     this.now = now;
     declare(newSlot(), outer, true);
@@ -52,7 +54,7 @@ final class Compiler {
   }
 
   Run start(Snapshot database, List<@Nullable Object> outer) {
-    Run run = new Run(database, slots, isExact());
+    Run run = new Run(database, slots, isExact(), steps);
     run.rows[0] = outer;
     return run;
   }

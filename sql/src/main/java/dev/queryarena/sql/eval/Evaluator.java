@@ -39,17 +39,22 @@ public final class Evaluator {
     @Nullable Object value(Snapshot database, List<@Nullable Object> inputs);
   }
 
+  /** A step makes a row, applies an operator or handles a few characters. */
+  private static final long STEPS = 500_000;
+
   private final Schema schema;
+  private final long steps;
   private final @Nullable LocalDateTime now;
 
-  private Evaluator(Schema schema, @Nullable LocalDateTime now) {
+  private Evaluator(Schema schema, @Nullable LocalDateTime now, long steps) {
+    this.steps = steps;
     this.schema = schema;
     this.now = now;
   }
 
   /** One that answers only what holds for every plan, order of rows and time of day. */
   public static Evaluator exact(Schema schema) {
-    return new Evaluator(schema, null);
+    return new Evaluator(schema, null, STEPS);
   }
 
   /**
@@ -59,7 +64,12 @@ public final class Evaluator {
    * @param now the clock, in UTC
    */
   public static Evaluator lenient(Schema schema, LocalDateTime now) {
-    return new Evaluator(schema, now);
+    return new Evaluator(schema, now, STEPS);
+  }
+
+  /** One that gives up only after so many steps, for databases of thousands of rows. */
+  public Evaluator withSteps(long most) {
+    return new Evaluator(schema, now, most);
   }
 
   public Program compile(Relation query) {
@@ -73,7 +83,7 @@ public final class Evaluator {
    * @param outer the columns that it reads from around it
    */
   public Program compile(Relation query, List<Column> outer) {
-    Compiler compiler = new Compiler(schema, now, outer);
+    Compiler compiler = new Compiler(schema, now, steps, outer);
     Table table;
     try {
       table = compiler.relations.compile(query, true);
@@ -89,7 +99,9 @@ public final class Evaluator {
         compiler.hazards.check(run);
         return new Answer.Rows(asResult(result.rows(), columns), result.ranks());
       } catch (SqlFailure failure) {
-        return run.failsForCertain ? new Answer.Failure(failure.state()) : unknown(Hazards.doubt());
+        return run.failsForCertain || now != null
+            ? new Answer.Failure(failure.state())
+            : unknown(Hazards.doubt());
       } catch (CannotTell doubt) {
         return unknown(doubt);
       }
@@ -98,7 +110,7 @@ public final class Evaluator {
 
   /** An expression over these columns, such as a CHECK over a table's. */
   public Formula formula(Expression expression, List<Column> inputs) {
-    Compiler compiler = new Compiler(schema, now, inputs);
+    Compiler compiler = new Compiler(schema, now, steps, inputs);
     try {
       Code code = compiler.expressions.pinned(expression);
       return (database, values) -> code.on(compiler.start(database, values));

@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one program on one database. */
 final class Run {
-  /** A step makes a row, applies an operator or handles a few characters. */
-  private static final long STEPS = 500_000;
-
   final Snapshot database;
 
   /** For each slot, the row at hand; null stands for a row of NULLs. */
@@ -26,9 +23,10 @@ final class Run {
   boolean failsForCertain;
 
   private final boolean exact;
-  private long steps;
+  private long stepsLeft;
 
-  Run(Snapshot database, int slots, boolean exact) {
+  Run(Snapshot database, int slots, boolean exact, long steps) {
+    this.stepsLeft = steps;
     this.database = database;
     this.rows = new List<?>[slots];
     this.results = new Answer.Rows[slots];
@@ -36,8 +34,8 @@ final class Run {
   }
 
   void spend(long count) {
-    steps += count;
-    CannotTell.unless(steps <= STEPS, "too much work");
+    stepsLeft -= count;
+    CannotTell.unless(stepsLeft >= 0, "too much work");
   }
 
   /** PostgreSQL has a choice, which an exact run must not make for it. */

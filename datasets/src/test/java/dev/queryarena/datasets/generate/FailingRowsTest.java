@@ -1,0 +1,42 @@
+package dev.queryarena.datasets.generate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queryarena.datasets.tasks.AdHocTasks;
+import dev.queryarena.engine.Engines;
+import dev.queryarena.engine.ResultTable;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.Query;
+import dev.queryarena.testing.Shared;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FailingRowsTest {
+  private static final String DDL =
+      """
+      CREATE TABLE carts (id int PRIMARY KEY, size smallint NOT NULL, tags text NOT NULL);
+      CREATE TABLE items (
+        id int PRIMARY KEY, cart_id int NOT NULL REFERENCES carts, amount numeric(8,2), qty int, seq int);
+      """;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id, amount / (qty % 3) FROM items",
+        "SELECT sum(i.amount / (c.size % 2)) FROM items i JOIN carts c ON c.id = i.cart_id GROUP BY c.id",
+        "SELECT id FROM items WHERE seq = (SELECT DISTINCT seq + 0 FROM items WHERE qty > 5)",
+        "SELECT substring(tags, 2, length(tags) - 2) FROM carts",
+        "SELECT cart_id, 1 / (count(*) - 2) FROM items GROUP BY cart_id"
+      })
+  void theOriginalRunsOnItsWorkload(String sql) {
+    Snapshot workload = AdHocTasks.of("own", DDL, sql).workload().get();
+
+    assertThat(workload.rowCount()).isGreaterThan(100);
+    assertThat(
+            Shared.postgres(Engines::postgres)
+                .measure(workload, Query.parse(sql), 10_000_000)
+                .outcome())
+        .isInstanceOfSatisfying(
+            ResultTable.class, result -> assertThat(result.rows()).isNotEmpty());
+  }
+}
