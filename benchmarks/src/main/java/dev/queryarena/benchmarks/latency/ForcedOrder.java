@@ -1,7 +1,5 @@
 package dev.queryarena.benchmarks.latency;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.HarnessFault;
@@ -15,12 +13,9 @@ import dev.queryarena.io.Json;
 import dev.queryarena.sql.Query;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /**
  * Writes a join plan as nested JOINs, whose order PostgreSQL keeps under {@code join_collapse_limit
@@ -29,28 +24,16 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 final class ForcedOrder {
   private static final Duration EXPLAIN_TIMEOUT = Duration.ofMinutes(1);
 
-  private final Query original;
   private final JoinSql parts;
   private final JoinGraph graph;
 
-  /** The original has one SELECT with nothing after its WHERE, as JOB's queries do. */
-  ForcedOrder(Query original, JoinSql parts, JoinGraph graph) {
-    this.original = original;
+  ForcedOrder(JoinSql parts, JoinGraph graph) {
     this.parts = parts;
     this.graph = graph;
   }
 
   Query sql(JoinPlan plan) {
-    String items =
-        ((PlainSelect) original.tree())
-            .getSelectItems().stream().map(Object::toString).collect(joining(", "));
-    return Query.trusted(
-        "SELECT "
-            + items
-            + "\nFROM "
-            + from(plan)
-            + "\nWHERE "
-            + conditions(set -> Integer.bitCount(set) < 2));
+    return Query.trusted(parts.inOrder(plan));
   }
 
   /** The order that the engine would use; empty if its plan does not read every relation. */
@@ -70,27 +53,6 @@ final class ForcedOrder {
 
   static boolean sameOrder(JoinPlan one, JoinPlan other) {
     return joins(one).equals(joins(other));
-  }
-
-  private String from(JoinPlan plan) {
-    if (plan instanceof JoinPlan.Join join) {
-      int left = join.left().relations();
-      int right = join.right().relations();
-      String on =
-          conditions(
-              set -> (set & ~(left | right)) == 0 && (set & left) != 0 && (set & right) != 0);
-      return "(" + from(join.left()) + "\n  JOIN " + from(join.right()) + " ON " + on + ")";
-    }
-    return parts.fromItem(JoinGraph.first(plan.relations()));
-  }
-
-  private String conditions(IntPredicate relations) {
-    List<String> chosen =
-        parts.predicates().stream()
-            .filter(predicate -> relations.test(predicate.relations()))
-            .map(JoinSql.Predicate::sql)
-            .toList();
-    return chosen.isEmpty() ? "TRUE" : String.join(" AND ", chosen);
   }
 
   private Optional<JoinPlan> order(JsonNode node) {

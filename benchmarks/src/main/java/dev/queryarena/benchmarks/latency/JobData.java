@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.queryarena.benchmarks.latency.FilterSolver.Solutions;
-import dev.queryarena.engine.Database;
-import dev.queryarena.engine.Engine;
-import dev.queryarena.engine.Engines;
+import dev.queryarena.datasets.join.JoinSql;
+import dev.queryarena.env.join.JoinShape;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Scan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,16 +20,11 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.PlainSelect;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,14 +41,12 @@ final class JobData {
 
   private final Random random = new Random(SEED);
   private final Schema schema;
-  private final FilterSolver solver;
   private final Map<String, List<List<@Nullable Object>>> rows = new HashMap<>();
   private final Map<String, Deque<List<@Nullable Object>>> undealt = new HashMap<>();
   private final Multiset<String> uses = HashMultiset.create();
 
-  private JobData(Snapshot background, FilterSolver solver) {
+  private JobData(Snapshot background) {
     this.schema = background.schema();
-    this.solver = solver;
     for (TableDef table : schema.tables()) {
       List<List<@Nullable Object>> copies = new ArrayList<>();
       background.rows(table).forEach(row -> copies.add(new ArrayList<>(row)));
@@ -68,50 +60,29 @@ final class JobData {
   }
 
   static Snapshot plant(Snapshot background, Collection<Query> queries) {
-    try (Engine h2 = Engines.h2();
-        Database scratch = h2.open(new Schema(List.of(), List.of()))) {
-      JobData data = new JobData(background, new FilterSolver(scratch));
-      queries.forEach(
-          query -> tables(query).forEach(table -> data.uses.add(SqlText.name(table.getName()))));
-      queries.forEach(data::plant);
-      return new Snapshot(background.schema(), data.rows);
-    }
+    JobData data = new JobData(background);
+    List<JoinSql> joins =
+        queries.stream().map(query -> new JoinSql(query, background.schema())).toList();
+    joins.forEach(query -> query.scans().forEach(scan -> data.uses.add(scan.table().name())));
+    joins.forEach(data::plant);
+    return new Snapshot(background.schema(), data.rows);
   }
 
-  private void plant(Query query) {
-    List<Expression> filters = new ArrayList<>();
-    List<Link> links = new ArrayList<>();
-    for (Expression condition : SqlTree.conjuncts(((PlainSelect) query.tree()).getWhere())) {
-      if (condition instanceof EqualsTo equality
-          && equality.getLeftExpression() instanceof Column left
-          && equality.getRightExpression() instanceof Column right) {
-        links.add(new Link(Cell.of(left), Cell.of(right)));
-      } else {
-        filters.add(condition);
-      }
-    }
-    Map<String, Hand> hands = new LinkedHashMap<>();
-    for (Table from : tables(query)) {
-      String alias = SqlText.name(from.getAlias().getName());
-      TableDef table = schema.table(SqlText.name(from.getName())).orElseThrow();
-      List<Expression> own =
-          filters.stream()
-              .filter(
-                  filter ->
-                      Cell.of(SqlTree.descendants(filter, Column.class).get(0))
-                          .alias()
-                          .equals(alias))
-              .toList();
-      Solutions solutions = solver.solve(table, alias, own);
+  private void plant(JoinSql query) {
+    List<Hand> hands = new ArrayList<>();
+    for (Scan scan : query.scans()) {
+      int own = 1 << hands.size();
+      Solutions solutions =
+          FilterSolver.solve(scan, Expressions.and(query.conditions(set -> set == own)), schema);
       if (solutions.rows().isEmpty()) {
         return;
       }
-      hands.put(alias, deal(table, solutions));
+      hands.add(deal(scan.table(), solutions));
     }
-    int largest = hands.values().stream().mapToInt(hand -> hand.rows().size()).max().orElse(1);
+    int largest = hands.stream().mapToInt(hand -> hand.rows().size()).max().orElse(1);
     int matches = 1 + random.nextInt(1 + largest / 4);
     for (int match = 0; match < matches; match++) {
-      link(links, hands, match);
+      link(query.equalities(), hands, match);
     }
   }
 
@@ -155,21 +126,19 @@ final class JobData {
   }
 
   /** Keys never change, so their values spread along the joins. */
-  private static void link(List<Link> links, Map<String, Hand> hands, int match) {
-    Set<Cell> settled = new HashSet<>();
-    hands.keySet().forEach(alias -> settled.add(new Cell(alias, KEY)));
+  private static void link(List<JoinShape.Condition> links, List<Hand> hands, int match) {
+    Set<JoinShape.Column> settled = new HashSet<>();
+    IntStream.range(0, hands.size())
+        .forEach(relation -> settled.add(new JoinShape.Column(relation, KEY)));
     for (int pass = 0; pass < links.size(); pass++) {
-      for (Link link : links) {
+      for (JoinShape.Condition link : links) {
         if (settled.contains(link.left()) != settled.contains(link.right())) {
-          Cell from = settled.contains(link.left()) ? link.left() : link.right();
-          Cell to = from.equals(link.left()) ? link.right() : link.left();
-          Hand source = requireNonNull(hands.get(from.alias()));
-          Hand target = requireNonNull(hands.get(to.alias()));
-          target
-              .row(match)
-              .set(
-                  target.table().position(to.column()),
-                  source.row(match).get(source.table().position(from.column())));
+          JoinShape.Column from = settled.contains(link.left()) ? link.left() : link.right();
+          JoinShape.Column to = from.equals(link.left()) ? link.right() : link.left();
+          Hand source = hands.get(from.relation());
+          Hand target = hands.get(to.relation());
+          Object value = source.row(match).get(source.table().position(from.name()));
+          target.row(match).set(target.table().position(to.name()), value);
           settled.add(to);
         }
       }
@@ -183,23 +152,10 @@ final class JobData {
     return values;
   }
 
-  private static List<Table> tables(Query query) {
-    return SqlTree.descendants(query.tree(), Table.class);
-  }
-
   /** The rows that one alias of one query may use. */
   private record Hand(TableDef table, List<List<@Nullable Object>> rows) {
     List<@Nullable Object> row(int match) {
       return rows.get(match % rows.size());
     }
   }
-
-  private record Cell(String alias, String column) {
-    static Cell of(Column column) {
-      return new Cell(
-          SqlText.name(column.getTable().getName()), SqlText.name(column.getColumnName()));
-    }
-  }
-
-  private record Link(Cell left, Cell right) {}
 }

@@ -60,7 +60,7 @@ final class PlanQueries {
   }
 
   private List<TimedQuery> variants(Query original, JoinQuery counted) {
-    ForcedOrder orders = new ForcedOrder(original, counter.takeApart(original), counted.graph());
+    ForcedOrder orders = new ForcedOrder(counter.takeApart(original), counted.graph());
     List<TimedQuery> variants = new ArrayList<>();
     Double ownCost = orders.explained(original, database).map(counted.sizes()::cost).orElse(null);
     variants.add(new TimedQuery(counted.id(), ENGINES_OWN, original, ownCost, null));

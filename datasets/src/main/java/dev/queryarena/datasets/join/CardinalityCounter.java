@@ -12,13 +12,8 @@ import dev.queryarena.env.join.JoinSchema;
 import dev.queryarena.env.join.JoinShape;
 import dev.queryarena.graders.join.DynamicProgramming;
 import dev.queryarena.schema.ColumnDef;
-import dev.queryarena.schema.ColumnType;
-import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,14 +22,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import net.sf.jsqlparser.schema.Table;
 
 /**
  * Turns SQL join queries into a join-order dataset by counting every connected set of their
@@ -46,18 +42,13 @@ public final class CardinalityCounter {
     void counted(long sets, long total);
   }
 
-  private interface Reader<T> {
-    T read(ResultSet rows) throws SQLException;
-  }
-
   private record Pending(String id, Query query, JoinSql sql) {}
 
   private static final String CANCELLED = "57014";
-  private static final ColumnType TEXT = ColumnType.of(Type.TEXT);
 
   private final Connection connection;
   private final Duration timeout;
-  private final Map<String, TableDef> tables = new HashMap<>();
+  private final Set<String> tables = new HashSet<>();
   private final Map<String, Double> counts = new HashMap<>();
   private long setsCounted;
 
@@ -111,30 +102,18 @@ public final class CardinalityCounter {
   }
 
   private double count(String sql) {
-    return counts.computeIfAbsent(
-        sql, key -> run(sql, rows -> rows.next() ? rows.getDouble(1) : 0));
+    return counts.computeIfAbsent(sql, this::run);
   }
 
   /** Takes a query apart, asking the database for the columns of the tables that it names. */
   public JoinSql takeApart(Query query) {
-    for (Table table : SqlTree.descendants(JoinSql.block(query), Table.class)) {
-      tables.computeIfAbsent(SqlText.name(table.getName()), name -> describe(name, table));
+    try {
+      JoinSql parts = new JoinSql(query, DescribedTables.of(query.text(), connection));
+      tables.addAll(parts.tableNames());
+      return parts;
+    } catch (SQLException e) {
+      throw failure(e, query.text());
     }
-    return new JoinSql(query, new Schema(List.copyOf(tables.values()), List.of()));
-  }
-
-  /** Names alone matter here, so every column is taken for text. */
-  private TableDef describe(String name, Table table) {
-    List<ColumnDef> columns = new ArrayList<>();
-    run(
-        "SELECT * FROM " + table.getFullyQualifiedName() + " WHERE FALSE",
-        rows -> {
-          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-            columns.add(new ColumnDef(rows.getMetaData().getColumnName(i), TEXT, true));
-          }
-          return columns;
-        });
-    return new TableDef(name, columns, List.of(), List.of(), List.of(), List.of(), List.of());
   }
 
   private JoinSchema schema(List<Pending> queries) {
@@ -142,7 +121,7 @@ public final class CardinalityCounter {
     for (Pending query : queries) {
       List<String> slots = slots(query.sql());
       for (int i = 0; i < slots.size(); i++) {
-        TableDef table = Objects.requireNonNull(tables.get(query.sql().tableNames().get(i)));
+        TableDef table = query.sql().scans().get(i).table();
         columnsBySlot.put(
             slots.get(i),
             table.columns().stream().map(ColumnDef::name).filter(JoinSchema::canName).toList());
@@ -162,7 +141,7 @@ public final class CardinalityCounter {
       }
       int use = uses.add(table, 1) + 1;
       String slot = use == 1 ? table : table + use;
-      while (use > 1 && tables.containsKey(slot)) {
+      while (use > 1 && tables.contains(slot)) {
         slot += "_";
       }
       slots.add(slot);
@@ -170,28 +149,31 @@ public final class CardinalityCounter {
     return slots;
   }
 
-  private <T> T run(String sql, Reader<T> reader) {
+  private double run(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
       try (ResultSet rows = statement.executeQuery(sql)) {
-        return reader.read(rows);
+        return rows.next() ? rows.getDouble(1) : 0;
       }
     } catch (SQLException e) {
-      String state = Objects.requireNonNullElse(e.getSQLState(), "");
-      if (state.equals(CANCELLED)) {
-        throw new InputException(
-            "this took more than %d s, the limit for one count: %s"
-                .formatted(timeout.toSeconds(), sql),
-            e);
-      }
-      // These classes of SQLSTATE are the connection, resources, shutdown and the system.
-      if (state.matches("(08|53|57|58|XX).*")) {
-        throw new HarnessFault("the database failed: " + e.getMessage(), e);
-      }
-      throw new InputException(
-          String.valueOf(e.getMessage()).lines().findFirst().orElse("") + ", in: " + sql, e);
+      throw failure(e, sql);
     }
+  }
+
+  private RuntimeException failure(SQLException e, String sql) {
+    String state = Objects.requireNonNullElse(e.getSQLState(), "");
+    if (state.equals(CANCELLED)) {
+      return new InputException(
+          "this took more than %d s, the limit for one count: %s"
+              .formatted(timeout.toSeconds(), sql),
+          e);
+    }
+    // These classes of SQLSTATE are the connection, resources, shutdown and the system.
+    return state.matches("(08|53|57|58|XX).*")
+        ? new HarnessFault("the database failed: " + e.getMessage(), e)
+        : new InputException(
+            String.valueOf(e.getMessage()).lines().findFirst().orElse("") + ", in: " + sql, e);
   }
 
   private static <T> T inQuery(String id, Supplier<T> work) {

@@ -1,30 +1,32 @@
 package dev.queryarena.datasets.join;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.queryarena.InputException;
 import dev.queryarena.env.join.JoinGraph;
+import dev.queryarena.env.join.JoinPlan;
 import dev.queryarena.env.join.JoinShape;
 import dev.queryarena.schema.Schema;
-import dev.queryarena.sql.Binding;
-import dev.queryarena.sql.Bindings;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Conversions;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Join;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.Source;
+import dev.queryarena.sql.print.SqlPrinter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.FromItem;
-import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A query of inner joins taken apart into tables and predicates, from which SQL for any set of its
@@ -36,134 +38,146 @@ public final class JoinSql {
    *
    * @param relations the set that it reads: one relation for a filter, none for a constant
    */
-  public record Predicate(String sql, int relations) {}
+  private record Conjunct(Expression condition, int relations) {}
 
-  private final Bindings bindings;
-  private final List<Relation> relations;
-  private final List<Table> tables = new ArrayList<>();
-  private final List<Predicate> predicates = new ArrayList<>();
-  private final List<JoinShape.Condition> equalities = new ArrayList<>();
+  private final Schema schema;
+  private final Select select;
+  private final List<Scan> scans = new ArrayList<>();
+  private final Map<Column, JoinShape.Column> columns = new HashMap<>();
+  private final List<Conjunct> conjuncts = new ArrayList<>();
 
   /**
-   * Takes a query apart.
+   * Takes a query apart. The schema must have its views as tables.
    *
    * @throws InputException unless it is one SELECT that joins tables or views by inner joins
    */
   public JoinSql(Query query, Schema schema) {
-    PlainSelect block = block(query);
-    bindings = Bindings.of(block, schema);
-    relations = bindings.relations(block);
-    JoinGraph.checkSize(relations.size());
-    addFrom(block.getFromItem(), block.getJoins());
-    addPredicates(block.getWhere());
-  }
-
-  static PlainSelect block(Query query) {
-    if (query.tree() instanceof PlainSelect block
-        && SqlTree.orEmpty(block.getWithItemsList()).isEmpty()) {
-      return block;
+    if (!(query.model(schema) instanceof Select block)) {
+      throw new InputException("only one plain SELECT has a join order, not WITH, UNION or VALUES");
     }
-    throw new InputException("only one plain SELECT has a join order, not WITH, UNION or VALUES");
-  }
-
-  private void addFrom(FromItem first, @Nullable List<Join> joins) {
-    addItem(first);
-    for (Join join : SqlTree.orEmpty(joins)) {
-      if (join.isLeft() || join.isRight() || join.isFull() || join.isOuter()) {
-        throw new InputException("an outer join cannot be reordered freely: " + join);
+    this.schema = schema;
+    this.select = block;
+    JoinedRows rows = JoinedRows.of(block);
+    if (!rows.outerJoins().isEmpty()) {
+      throw new InputException("an outer join cannot be reordered freely");
+    }
+    for (Source leaf : rows.leaves()) {
+      if (!(leaf instanceof Scan scan)) {
+        throw new InputException(
+            "FROM may list only tables and views; make a view of "
+                + (leaf.alias().isEmpty() ? "the subquery" : leaf.alias()));
       }
-      if (join.isNatural() || !SqlTree.orEmpty(join.getUsingColumns()).isEmpty()) {
-        throw new InputException("write this join's condition with ON: " + join);
+      scan.table()
+          .columns()
+          .forEach(
+              column ->
+                  columns.put(
+                      scan.column(column.name()),
+                      new JoinShape.Column(scans.size(), column.name())));
+      scans.add(scan);
+    }
+    JoinGraph.checkSize(scans.size());
+    for (Expression condition : rows.conditions()) {
+      conjuncts.add(
+          new Conjunct(
+              condition,
+              Nodes.freeColumns(condition).stream()
+                  .mapToInt(column -> 1 << requireNonNull(columns.get(column)).relation())
+                  .reduce(0, (set, relation) -> set | relation)));
+    }
+  }
+
+  /** Each relation's table. */
+  public List<Scan> scans() {
+    return List.copyOf(scans);
+  }
+
+  /** The conditions whose sets of relations pass a test. */
+  public List<Expression> conditions(IntPredicate relations) {
+    return conjuncts.stream()
+        .filter(one -> relations.test(one.relations()))
+        .map(Conjunct::condition)
+        .toList();
+  }
+
+  /** The equalities between columns of two relations. */
+  public List<JoinShape.Condition> equalities() {
+    List<JoinShape.Condition> equalities = new ArrayList<>();
+    for (Expression condition : conditions(set -> Integer.bitCount(set) == 2)) {
+      if (condition instanceof Call call
+          && call.is("=")
+          && Conversions.withoutImplicitCasts(call.argument(0)) instanceof Column left
+          && Conversions.withoutImplicitCasts(call.argument(1)) instanceof Column right) {
+        equalities.add(
+            new JoinShape.Condition(
+                requireNonNull(columns.get(left)), requireNonNull(columns.get(right))));
       }
-      addItem(join.getFromItem());
-      join.getOnExpressions().forEach(this::addPredicates);
     }
+    return equalities;
   }
 
-  private void addItem(FromItem item) {
-    if (item instanceof Table table) {
-      tables.add(table);
-    } else if (item instanceof ParenthesedFromItem nested && nested.getAlias() == null) {
-      addFrom(nested.getFromItem(), nested.getJoins());
-    } else {
-      throw new InputException("FROM may list only tables and views; make a view of " + item);
-    }
-  }
-
-  private void addPredicates(@Nullable Expression condition) {
-    for (Expression conjunct : SqlTree.conjuncts(condition)) {
-      int read =
-          SqlTree.descendants(conjunct, Column.class).stream()
-              .flatMap(column -> joinColumn(column).stream())
-              .mapToInt(column -> 1 << column.relation())
-              .reduce(0, (set, relation) -> set | relation);
-      predicates.add(new Predicate("(" + conjunct + ")", read));
-      if (Integer.bitCount(read) == 2 && conjunct instanceof EqualsTo equality) {
-        Optional<JoinShape.Column> left = joinColumn(equality.getLeftExpression());
-        Optional<JoinShape.Column> right = joinColumn(equality.getRightExpression());
-        if (left.isPresent() && right.isPresent()) {
-          equalities.add(new JoinShape.Condition(left.get(), right.get()));
-        }
-      }
-    }
-  }
-
-  /** Empty for anything but a column of one of the joined relations. */
-  private Optional<JoinShape.Column> joinColumn(Expression expression) {
-    Optional<Binding> binding =
-        SqlTree.unwrap(expression) instanceof Column column
-            ? bindings.resolve(column)
-            : Optional.empty();
-    return binding
-        .filter(found -> relations.contains(found.relation()))
-        .map(found -> new JoinShape.Column(relations.indexOf(found.relation()), found.column()));
-  }
-
-  /** The name of each relation's table. */
-  public List<String> tableNames() {
-    return tables.stream().map(table -> SqlText.name(table.getName())).toList();
-  }
-
-  /** A relation as it stands in a FROM clause, with its alias. */
-  public String fromItem(int relation) {
-    return tables.get(relation).toString();
-  }
-
-  public List<Predicate> predicates() {
-    return List.copyOf(predicates);
+  /** The query with the plan as nested JOINs. */
+  public String inOrder(JoinPlan plan) {
+    return print(
+        select
+            .withFrom(List.of(joined(plan)))
+            .withWhere(Expressions.and(conditions(set -> Integer.bitCount(set) < 2))));
   }
 
   /** Counts the rows of a set of relations, under every predicate that reads no others. */
   public String countSql(int set) {
-    String from =
-        IntStream.range(0, tables.size())
-            .filter(relation -> (set & (1 << relation)) != 0)
-            .mapToObj(this::fromItem)
-            .collect(joining(", "));
-    String where =
-        predicates.stream()
-            .filter(predicate -> (predicate.relations() & ~set) == 0)
-            .map(Predicate::sql)
-            .collect(joining(" AND "));
-    return "SELECT COUNT(*) FROM " + from + (where.isEmpty() ? "" : " WHERE " + where);
+    return print(count(set).withWhere(Expressions.and(conditions(read -> (read & ~set) == 0))));
   }
 
   String unfilteredCountSql(int relation) {
-    return "SELECT COUNT(*) FROM " + tables.get(relation).getFullyQualifiedName();
+    return print(count(1 << relation));
+  }
+
+  /** The name of each relation's table, without its namespace. */
+  List<String> tableNames() {
+    return scans.stream().map(scan -> schema.origin(scan.table().name()).name()).toList();
   }
 
   /** Any predicate on two relations is an edge; an equality of columns is also a condition. */
   JoinShape shape(List<String> slots) {
     List<String> names = tableNames();
     return new JoinShape(
-        IntStream.range(0, tables.size())
-            .mapToObj(
-                i -> new JoinShape.Relation(relations.get(i).name(), slots.get(i), names.get(i)))
+        IntStream.range(0, scans.size())
+            .mapToObj(i -> new JoinShape.Relation(scans.get(i).alias(), slots.get(i), names.get(i)))
             .toList(),
-        predicates.stream()
-            .map(Predicate::relations)
+        conjuncts.stream()
+            .map(Conjunct::relations)
             .filter(set -> Integer.bitCount(set) == 2)
             .toList(),
-        equalities);
+        equalities());
+  }
+
+  private Source joined(JoinPlan plan) {
+    if (!(plan instanceof JoinPlan.Join join)) {
+      return scans.get(JoinGraph.first(plan.relations()));
+    }
+    int left = join.left().relations();
+    int right = join.right().relations();
+    return new Join(
+        Join.Kind.INNER,
+        joined(join.left()),
+        joined(join.right()),
+        Expressions.and(
+            conditions(
+                set -> (set & ~(left | right)) == 0 && (set & left) != 0 && (set & right) != 0)));
+  }
+
+  private Select count(int set) {
+    List<Source> from =
+        IntStream.range(0, scans.size())
+            .filter(relation -> (set & (1 << relation)) != 0)
+            .<Source>mapToObj(scans::get)
+            .toList();
+    return Select.of(List.of(Output.of("count", Expressions.aggregate("count"))), from)
+        .withGroupingSets(List.of(List.of()));
+  }
+
+  private String print(Select query) {
+    return SqlPrinter.print(query, schema.origins());
   }
 }

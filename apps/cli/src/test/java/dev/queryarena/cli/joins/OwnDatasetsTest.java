@@ -117,7 +117,6 @@ class OwnDatasetsTest {
       textBlock =
           """
           SELECT 1 FROM person a LEFT JOIN person b ON a.id = b.id         | outer join
-          SELECT 1 FROM person a JOIN person b USING (id)                  | with ON
           SELECT 1 FROM person a, (SELECT 1 AS id) b WHERE a.id = b.id     | only tables and views
           SELECT 1 FROM person a, person b                                 | no join connects [a]
           SELECT 1 FROM person                                             | 2 to 20 relations

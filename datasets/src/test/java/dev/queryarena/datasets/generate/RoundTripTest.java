@@ -1,0 +1,135 @@
+package dev.queryarena.datasets.generate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.queryarena.datasets.join.JoinGymImport;
+import dev.queryarena.datasets.tasks.TaskLibrary;
+import dev.queryarena.ddl.SchemaReader;
+import dev.queryarena.engine.Database;
+import dev.queryarena.engine.Engines;
+import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.io.Json;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.analysis.Effects;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.analysis.Ties;
+import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.bind.BoundQuery;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.print.SqlPrinter;
+import dev.queryarena.testing.Prerequisites;
+import dev.queryarena.testing.Shared;
+import java.nio.file.Files;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A query printed from its model has the same rows and column types on PostgreSQL. */
+@Tag("slow")
+class RoundTripTest {
+  private static final TaskLibrary LIBRARY =
+      TaskLibrary.builtIn(TpchData.SMALLEST_SCALE).everything();
+
+  @Test
+  void theLibraryAndTpch() throws SQLException {
+    Map<Snapshot, List<String>> queries = new LinkedHashMap<>();
+    for (String id : LIBRARY.taskIds()) {
+      RewriteTask task = LIBRARY.task(id, 0);
+      List<String> own = queries.computeIfAbsent(task.workload().get(), data -> new ArrayList<>());
+      own.addAll(LIBRARY.traps(id, 0));
+      Stream.of(task.slowQuery(), task.referenceQuery()).filter(Objects::nonNull).forEach(own::add);
+    }
+    for (var entry : queries.entrySet()) {
+      roundTrip(entry.getKey(), entry.getValue());
+    }
+  }
+
+  @Test
+  void theJoinOrderBenchmark() throws SQLException {
+    String imdb =
+        LIBRARY.taskIds().stream().filter(id -> id.startsWith("imdb_")).findFirst().orElseThrow();
+    roundTrip(
+        LIBRARY.data(imdb, 1),
+        JoinGymImport.read(Prerequisites.sharedData("joingym.tar.gz")).get(0).queries().stream()
+            .map(query -> query.sql())
+            .toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"public-pairs.jsonl", "hard-pairs.jsonl", "field-pairs.jsonl"})
+  void sharedPairs(String file) throws Exception {
+    Map<String, List<String>> queries = new LinkedHashMap<>();
+    for (String line : Files.readAllLines(Prerequisites.sharedData(file))) {
+      JsonNode pair = Json.MAPPER.readTree(line);
+      if (!pair.path("label").asText().equals("error")) {
+        queries
+            .computeIfAbsent(pair.get("ddl").asText(), ddl -> new ArrayList<>())
+            .addAll(List.of(pair.get("left").asText(), pair.get("right").asText()));
+      }
+    }
+    for (var entry : queries.entrySet()) {
+      roundTrip(
+          DataGenerator.generate(SchemaReader.read(entry.getKey()), Map.of(), 0.1),
+          entry.getValue());
+    }
+  }
+
+  private static void roundTrip(Snapshot data, List<String> queries) throws SQLException {
+    assertThat(queries).isNotEmpty();
+    try (Database database = Shared.postgres(Engines::postgres).open(data.schema())) {
+      database.load(data);
+      for (String query : queries) {
+        BoundQuery bound = Binder.bind(query, data.schema());
+        String printed = SqlPrinter.print(bound.root());
+
+        assertThat(Nodes.alike(Binder.bind(printed, data.schema()).root(), bound.root()))
+            .as(printed)
+            .isTrue();
+        boolean steady =
+            Ties.isDeterministic(bound.root(), Facts.of(bound.root()))
+                && !Effects.readsClock(bound.root());
+        assertThat(result(database, printed, steady))
+            .as(printed)
+            .isEqualTo(result(database, bound.engineText(), steady));
+      }
+    }
+  }
+
+  /** The columns' types and the rows, of which only the number counts where ties may show. */
+  private static List<String> result(Database database, String query, boolean steady) {
+    List<String> lines = new ArrayList<>();
+    try (Statement statement = database.connection().createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      int width = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        StringBuilder line = new StringBuilder();
+        for (int i = 1; steady && i <= width; i++) {
+          line.append(rows.getString(i)).append('|');
+        }
+        lines.add(line.toString());
+      }
+      Collections.sort(lines);
+      for (int i = 1; i <= width; i++) {
+        lines.add(rows.getMetaData().getColumnTypeName(i));
+      }
+      return lines;
+    } catch (SQLException e) {
+      assertThat(e.getSQLState())
+          .as("an error that the data causes, in " + query)
+          .matches("2[12].*");
+      return List.of(e.getSQLState());
+    }
+  }
+}
