@@ -13,6 +13,7 @@ import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Scan;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,10 +37,16 @@ final class FilterSolver {
     return new Solutions(
         columns.stream().map(Column::name).toList(),
         Lists.cartesianProduct(guesses).stream()
-            .map(row -> Lists.<Literal, @Nullable Object>transform(row, Literal::value))
+            .map(row -> values(row))
             .filter(row -> Boolean.TRUE.equals(passes.value(none, row)))
             .sorted(Comparator.comparing(Object::toString))
             .toList());
+  }
+
+  private static List<@Nullable Object> values(List<Literal> row) {
+    List<@Nullable Object> values = new ArrayList<>();
+    row.forEach(literal -> values.add(literal.value()));
+    return values;
   }
 
   private static List<Literal> guesses(Column column, Scan scan, Expression filter) {
