@@ -2,7 +2,10 @@ package dev.queryarena.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.QualifiedName;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.syntax.SqlText;
@@ -25,11 +28,42 @@ public final class InsertScript {
 
   /**
    * One INSERT for each table that has rows, a line each, in an order that loads. They are for the
-   * tables of the user's own DDL, where the engine fills some columns itself.
+   * tables of the user's own DDL, where the engine fills some columns itself. A constraint that is
+   * NOT VALID is dropped before them and added again after them.
    */
   public static String text(Snapshot snapshot) {
-    return of(snapshot, (table, rows) -> insert(table, rows, true)).stream()
+    Schema schema = snapshot.schema();
+    List<Schema.Suspension> suspended =
+        schema.suspensions().stream()
+            .filter(
+                one ->
+                    schema.tables().stream()
+                        .anyMatch(
+                            table ->
+                                one.tables().contains(table.name())
+                                    && !snapshot.rows(table).isEmpty()))
+            .toList();
+    return Streams.concat(
+            suspended.stream().map(Schema.Suspension::lift),
+            of(snapshot, (table, rows) -> insert(target(table, schema), table, rows, true))
+                .stream(),
+            suspended.stream().map(Schema.Suspension::restore))
         .collect(joining(";\n", "", snapshot.rowCount() == 0 ? "" : ";"));
+  }
+
+  /** A table in another namespace may be known only in part, so its columns are listed. */
+  private static String target(TableDef table, Schema schema) {
+    QualifiedName name = schema.origin(table.name());
+    if (!schema.origins().containsKey(table.name())) {
+      return name.sql();
+    }
+    return table.columns().stream()
+        .map(column -> SqlText.identifier(column.name()))
+        .collect(
+            joining(
+                ", ",
+                SqlText.identifier(name.namespace()) + "." + SqlText.identifier(name.name()) + " (",
+                ")"));
   }
 
   private static List<String> of(
@@ -52,16 +86,14 @@ public final class InsertScript {
   }
 
   public static String insert(TableDef table, List<List<@Nullable Object>> rows) {
-    return insert(table, rows, false);
+    return insert(SqlText.identifier(table.name()), table, rows, false);
   }
 
   private static String insert(
-      TableDef table, List<List<@Nullable Object>> rows, boolean declared) {
+      String target, TableDef table, List<List<@Nullable Object>> rows, boolean declared) {
     boolean overrides = declared && table.columns().stream().anyMatch(ColumnDef::alwaysIdentity);
     String start =
-        "INSERT INTO "
-            + SqlText.identifier(table.name())
-            + (overrides ? " OVERRIDING SYSTEM VALUE VALUES " : " VALUES ");
+        "INSERT INTO " + target + (overrides ? " OVERRIDING SYSTEM VALUE VALUES " : " VALUES ");
     return rows.stream().map(row -> values(table, row, declared)).collect(joining(", ", start, ""));
   }
 

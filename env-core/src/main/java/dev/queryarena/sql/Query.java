@@ -23,7 +23,6 @@ public final class Query {
   private volatile @Nullable Select tree;
   private volatile @Nullable List<Object> nodes;
   private volatile @Nullable Bound bound;
-  private volatile @Nullable String unqualifiedText;
 
   private volatile @Nullable Modelled modelled;
 
@@ -107,19 +106,21 @@ public final class Query {
     return text;
   }
 
-  /** The text for an engine, which keeps all tables in one schema of its own. */
-  public String unqualifiedText() {
-    String unqualified = unqualifiedText;
-    if (unqualified == null) {
-      try {
-        unqualified = SchemaQualifiers.blank(this);
-      } catch (QueryRejected e) {
-        // Only trusted text gets this far without a tree; the engine will judge it.
-        unqualified = text;
-      }
-      unqualifiedText = unqualified;
+  /**
+   * The text for PostgreSQL, where all of a schema is in one namespace. Only the harness's own text
+   * gets this far without binding, and the engine will judge that.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public String engineText(Schema schema) {
+    Modelled known = modelled;
+    if (known != null && known.schema() == schema && known.bound() == null) {
+      return text;
     }
-    return unqualified;
+    try {
+      return bound(schema).engineText();
+    } catch (QueryRejected e) {
+      return text;
+    }
   }
 
   /** The tree, which is shared: edit an {@link #editableTree} instead. */

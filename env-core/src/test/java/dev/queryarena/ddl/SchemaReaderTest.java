@@ -44,10 +44,8 @@ class SchemaReaderTest {
       TableDef dumped = dump.table(table.name()).orElseThrow();
       assertThat(dumped)
           .usingRecursiveComparison()
-          .ignoringFields("checks", "columns.generatedAs")
-          .ignoringCollectionOrderInFields("indexes")
+          .ignoringCollectionOrderInFields("indexes", "checks")
           .isEqualTo(table);
-      assertThat(dumped.checks()).hasSameSizeAs(table.checks());
     }
     assertThat(dump.views())
         .extracting(Schema.View::name)
@@ -59,17 +57,9 @@ class SchemaReaderTest {
     Schema dump = resource("clinic-dump.sql");
 
     assertThat(dump.table("Staff").orElseThrow().checks())
-        .containsExactly("email LIKE '%@%'", "(grade)::text IN ('nurse', 'doctor')");
+        .containsExactly("email LIKE '%@%'", "grade IN ('nurse', 'doctor')");
     assertThat(dump.table("visits").orElseThrow().column("state").orElseThrow().type().labels())
         .containsExactly("booked", "arrived", "seen");
-  }
-
-  @Test
-  void reportsWhatItCannotHonour() throws IOException {
-    assertThat(resource("clinic.sql").caveats())
-        .satisfiesExactly(
-            check -> assertThat(check).startsWith("clinic.sql:20: a check of wards is not"),
-            exclusion -> assertThat(exclusion).startsWith("clinic.sql:55: an exclusion"));
   }
 
   @Test
@@ -84,7 +74,7 @@ class SchemaReaderTest {
             """);
 
     assertThat(schema.views())
-        .containsExactly(new Schema.View("fine", List.of("c"), "select a from t"));
+        .containsExactly(new Schema.View("fine", List.of("c"), "SELECT a\nFROM t"));
     assertThat(schema.caveats()).hasSize(2);
   }
 
@@ -167,17 +157,15 @@ class SchemaReaderTest {
           CREATE TABLE u (a int REFERENCES nowhere)        | no table nowhere
           CREATE TABLE u (a int REFERENCES t)              | t has no primary key
           CREATE TABLE u (a int REFERENCES t (id))         | not a key of t
-          CREATE TABLE u (a int, PRIMARY KEY (b))          | u has no column b
-          CREATE TABLE u (a int CHECK (b > 0))             | u has no column b
-          CREATE TABLE u (a text DEFAULT 'x)               | quote ' is never closed
+          CREATE TABLE u (a int, PRIMARY KEY (b))          | column "b" does not exist
+          CREATE TABLE u (a int CHECK (b > 0))             | column "b" does not exist
+          CREATE TABLE u (a text DEFAULT 'x)               | quote is never closed
           CREATE TABLE `u` (a int)                         | backticks
           CREATE TABLE t (a int)                           | t is defined twice
-          CREATE TABLE other.t (a int)                     | public and other both have a t
           CREAT TABLE u (a int)                            | but found creat
-          CREATE INDEX ON t (nope)                         | t has no column nope
+          CREATE INDEX ON t (nope)                         | column "nope" does not exist
           CREATE TABLE u (a int) PARTITION BY LIST ()      | PARTITION BY needs a column
           ALTER TABLE t ATTACH PARTITION t DEFAULT         | t is not partitioned
-          ALTER TABLE t RENAME TO u                        | not supported
           """)
   void namesTheLineAndCauseOfAMistake(String statement, String cause) {
     assertThatThrownBy(() -> SchemaReader.read("CREATE TABLE t (id int);\n" + statement, "s.sql"))

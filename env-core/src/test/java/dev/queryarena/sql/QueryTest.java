@@ -78,7 +78,8 @@ class QueryTest {
 
   @Test
   void onlySchemaQualifiersAreBlankedForAnEngine() {
-    assertThat(Query.parse("SELECT s.t.a, s.t.*, 's.t', t.a FROM \"s\" . t").unqualifiedText())
+    Schema schema = SchemaReader.read("CREATE TABLE s.t (a int)");
+    assertThat(Query.parse("SELECT s.t.a, s.t.*, 's.t', t.a FROM \"s\" . t").engineText(schema))
         .isEqualTo("SELECT   t.a,   t.*, 's.t', t.a FROM       t");
   }
 }

@@ -1,5 +1,9 @@
 package dev.queryarena.schema;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables parents before the tables that refer to them, as far as cycles allow
  * @param views each after the views it reads
- * @param types enums, and domains as their base types, by stored name
- * @param origins the qualified name of each stored name that is not in {@code public}
+ * @param types enums, opaque types, and domains as their base types, by stored name
+ * @param origins the qualified name of each stored name, unless it is that name in {@code public}
  * @param heirs for a table, those that inherit from it at any remove
+ * @param restrictions what limits the rows beyond the constraints that the tables list
+ * @param suspensions what must be out of the way while rows go into the user's own database
  * @param caveats what the DDL declares that is not honoured here, each with its source and line
  */
 public record Schema(
@@ -25,6 +31,8 @@ public record Schema(
     Set<String> extensions,
     Map<String, QualifiedName> origins,
     Map<String, List<String>> heirs,
+    List<Restriction> restrictions,
+    List<Suspension> suspensions,
     List<String> caveats) {
   /**
    * A view.
@@ -33,15 +41,39 @@ public record Schema(
    */
   public record View(String name, List<String> columns, String query) {}
 
+  /**
+   * A NOT VALID constraint or a trigger, which rows from before its time need not obey.
+   *
+   * @param tables those whose new rows it applies to
+   * @param lift the statement that takes it away in the user's database; no engine runs it
+   * @param restore the one that puts it back
+   */
+  public record Suspension(List<String> tables, String lift, String restore) {}
+
   public Schema {
     tables = List.copyOf(tables);
     views = List.copyOf(views);
-    types = Map.copyOf(types);
+    types = ImmutableMap.copyOf(types);
     functions = List.copyOf(functions);
-    extensions = Set.copyOf(extensions);
-    origins = Map.copyOf(origins);
-    heirs = Map.copyOf(heirs);
+    extensions = ImmutableSet.copyOf(extensions);
+    origins = ImmutableMap.copyOf(origins);
+    heirs = ImmutableMap.copyOf(heirs);
+    restrictions = List.copyOf(restrictions);
+    suspensions = List.copyOf(suspensions);
     caveats = List.copyOf(caveats);
+  }
+
+  public Schema(
+      List<TableDef> tables,
+      List<View> views,
+      Map<String, ColumnType> types,
+      List<FunctionDef> functions,
+      Set<String> extensions,
+      Map<String, QualifiedName> origins,
+      Map<String, List<String>> heirs,
+      List<String> caveats) {
+    this(
+        tables, views, types, functions, extensions, origins, heirs, List.of(), List.of(), caveats);
   }
 
   public Schema(List<TableDef> tables, List<View> views, List<String> caveats) {
@@ -62,9 +94,13 @@ public record Schema(
 
   /** The stored name that a name in a query stands for, whether or not there is such an object. */
   public String storedName(@Nullable String namespace, String name) {
-    return namespace == null || origin(name).namespace().equals(namespace)
-        ? name
-        : namespace + "." + name;
+    String whole =
+        new QualifiedName(requireNonNullElse(namespace, QualifiedName.PUBLIC), name).asOneName();
+    boolean bare =
+        namespace == null
+            ? origins.containsKey(name) || !origins.containsKey(whole)
+            : !origins.containsKey(whole) && origin(name).namespace().equals(namespace);
+    return bare ? name : whole;
   }
 
   public QualifiedName origin(String storedName) {

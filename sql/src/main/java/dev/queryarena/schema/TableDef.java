@@ -26,10 +26,19 @@ public record TableDef(
   /**
    * An index. A unique one on plain columns is in {@code uniqueKeys} instead.
    *
-   * @param columns empty if the index is partial, on expressions, or not a B-tree
-   * @param definition what follows {@code CREATE INDEX ON table}, such as {@code (lower(email))}
+   * @param columns empty if the index is partial or on expressions
+   * @param keys SQL expressions over the table's unqualified columns
+   * @param predicate the condition on the rows that it holds; empty for all rows
    */
-  public record Index(List<String> columns, boolean unique, String definition) {}
+  public record Index(List<String> columns, boolean unique, List<String> keys, String predicate) {
+    /** What follows {@code CREATE INDEX ON table}, such as {@code ((lower(email)))}. */
+    public String definition() {
+      return "(("
+          + String.join("), (", keys)
+          + "))"
+          + (predicate.isEmpty() ? "" : " WHERE " + predicate);
+    }
+  }
 
   public TableDef {
     columns = List.copyOf(columns);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param name as PostgreSQL's catalog has it, such as {@code int4}; an array's ends in {@code []}
  * @param sql as a person spells it, such as {@code integer}
  * @param inner an array's element, a range's bound, or a multirange's range
- * @param labels an enum's values, in order
+ * @param labels an enum's values, in order; for an opaque type, any that it is known to take
  */
 public record Type(
     String name,
@@ -175,7 +175,9 @@ public record Type(
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Type type && name.equals(type.name) && labels.equals(type.labels);
+    return other instanceof Type type
+        && name.equals(type.name)
+        && (category != Category.ENUM || labels.equals(type.labels));
   }
 
   @Override

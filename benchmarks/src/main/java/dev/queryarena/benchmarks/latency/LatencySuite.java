@@ -77,7 +77,11 @@ public final class LatencySuite {
           for (TimedQuery query : queries) {
             TimedQuery checked = results.check(query, target.name, database);
             target.entries.add(
-                new Entry(target.databases.size() - 1, set.tables().description(), checked));
+                new Entry(
+                    target.databases.size() - 1,
+                    set.tables().description(),
+                    checked,
+                    checked.query().engineText(set.tables().schema())));
             progress.step();
           }
         }
@@ -119,10 +123,7 @@ public final class LatencySuite {
             .map(database -> RotationJobs.site(database, handoff, forkTimeout))
             .toList(),
         target.runnable().stream()
-            .map(
-                entry ->
-                    new QueryRotation.Turn(
-                        entry.site, entry.query.label(), entry.query.query().unqualifiedText(), 1))
+            .map(entry -> new QueryRotation.Turn(entry.site, entry.query.label(), entry.sql, 1))
             .toList());
   }
 
@@ -143,7 +144,7 @@ public final class LatencySuite {
         obstacle == null ? null : obstacle.message());
   }
 
-  private record Entry(int site, String data, TimedQuery query) {}
+  private record Entry(int site, String data, TimedQuery query, String sql) {}
 
   private static final class Target {
     final String name;

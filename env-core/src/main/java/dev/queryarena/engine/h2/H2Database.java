@@ -94,7 +94,9 @@ final class H2Database implements Database {
   public Outcome query(Query query, Duration timeout) {
     Optional<QueryFailure> gap = H2Unsupported.before(query);
     try {
-      return gap.isPresent() ? gap.get() : Jdbc.query(connection, query, timeout);
+      return gap.isPresent()
+          ? gap.get()
+          : Jdbc.query(connection, query.engineText(schema), timeout);
     } catch (SQLException e) {
       QueryFailure failure = H2Unsupported.after(H2Failures.of(e), query, schema);
       return failure.kind() == QueryFailure.Kind.TIMEOUT ? QueryFailure.outOfTime() : failure;

@@ -10,6 +10,7 @@ import dev.queryarena.engine.support.DdlWriter;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,17 +64,23 @@ final class H2Ddl {
   List<String> violationQueries() {
     List<String> queries = new ArrayList<>();
     for (TableDef table : schema.tables()) {
-      table.checks().forEach(check -> queries.add(writer.rowsThatBreak(table, check).text()));
+      table
+          .checks()
+          .forEach(
+              check ->
+                  queries.add(
+                      "SELECT 1 FROM %s WHERE NOT (%s)"
+                          .formatted(identifier(table.name()), writer.expression(table, check))));
       table.foreignKeys().forEach(key -> queries.add(orphans(table, key)));
       for (TableDef.Index index : table.indexes()) {
         if (index.unique()) {
-          var block = writer.indexQuery(table, index).tree().getPlainSelect();
+          TableDef.Index printed = writer.index(table, index);
           queries.add(
               "SELECT 1 FROM %s WHERE (%s) AND %3$s IS NOT NULL GROUP BY %3$s HAVING COUNT(*) > 1"
                   .formatted(
                       identifier(table.name()),
-                      block.getWhere() == null ? "TRUE" : block.getWhere(),
-                      block.getSelectItem(0).getExpression()));
+                      printed.predicate().isEmpty() ? "TRUE" : printed.predicate(),
+                      "(" + String.join(", ", printed.keys()) + ")"));
         }
       }
     }
@@ -104,7 +111,7 @@ final class H2Ddl {
           size.isEmpty() ? "NUMERIC" : "NUMERIC(" + type.precision() + ", " + type.scale() + ")";
       case DOUBLE -> "DOUBLE PRECISION";
       case CHAR -> size.isEmpty() ? "VARCHAR" : "CHAR" + size;
-      case TEXT -> "VARCHAR" + size;
+      case TEXT -> type.type().equals(Type.CITEXT) ? "VARCHAR_IGNORECASE" : "VARCHAR" + size;
       case ENUM -> enumOf(type);
       case TIME, TIMESTAMP -> type.kind().name() + "(" + type.precision() + ")";
       case TIMESTAMPTZ -> "TIMESTAMP(" + type.precision() + ") WITH TIME ZONE";

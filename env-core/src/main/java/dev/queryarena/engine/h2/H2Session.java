@@ -99,7 +99,7 @@ final class H2Session implements SessionPool.Session {
     for (Snapshot snapshot : snapshots) {
       putSnapshot(request, snapshot, mode);
     }
-    request.putTexts(queries.stream().map(Query::unqualifiedText).toList());
+    request.putTexts(queries.stream().map(query -> query.engineText(schema)).toList());
     long millis = Limits.timeFor(workLimit).toMillis() + 5L * snapshots.size();
     request.put(workLimit).put(millis);
     List<Integer> forgotten = process.forgetOldest();

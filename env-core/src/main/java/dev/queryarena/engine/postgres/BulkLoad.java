@@ -29,7 +29,7 @@ final class BulkLoad {
     Jdbc.execute(connection, List.of(begin, "SET LOCAL search_path = " + schemaName));
     for (TableDef table : snapshot.schema().tables()) {
       // FREEZE needs a table that this very transaction has emptied.
-      Jdbc.execute(connection, "TRUNCATE " + SqlText.identifier(table.name()));
+      Jdbc.execute(connection, "TRUNCATE ONLY " + SqlText.identifier(table.name()));
       copy(connection, table, snapshot.rows(table), true);
     }
     Jdbc.execute(connection, "COMMIT");

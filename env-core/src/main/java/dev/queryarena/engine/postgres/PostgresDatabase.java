@@ -27,7 +27,7 @@ final class PostgresDatabase implements Database {
     this.scratch = scratch;
     this.schema = schema;
     List<String> ddl = new PostgresDdl(schema).indexedTables();
-    name = scratch.newSchemaName();
+    name = scratch.newSchemaName(schema);
     connection = scratch.connectUnpooled(name);
     PostgresLink link = scratch.ownerLink();
     try {
@@ -67,7 +67,7 @@ final class PostgresDatabase implements Database {
   @Override
   public Outcome query(Query query, Duration timeout) {
     try {
-      return Jdbc.query(connection, query, timeout);
+      return Jdbc.query(connection, query.engineText(schema), timeout);
     } catch (SQLException e) {
       if (PostgresFailures.isCancelled(e)) {
         return QueryFailure.outOfTime();

@@ -6,16 +6,17 @@ import static dev.queryarena.engine.support.DdlWriter.index;
 import static dev.queryarena.engine.support.DdlWriter.names;
 import static dev.queryarena.sql.syntax.SqlText.identifier;
 
-import dev.queryarena.InputException;
 import dev.queryarena.engine.support.DdlWriter;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The statements that create a schema in PostgreSQL. */
 final class PostgresDdl {
@@ -30,22 +31,64 @@ final class PostgresDdl {
   /** Unlogged tables with primary keys, which PostgreSQL needs to accept some GROUP BYs. */
   List<String> tables() {
     Set<String> statements = new LinkedHashSet<>();
-    for (TableDef table : schema.tables()) {
-      for (ColumnDef column : table.columns()) {
-        if (column.type().kind() == ColumnType.Kind.ENUM) {
-          statements.add("CREATE TYPE " + column.type().sql() + " AS " + enumOf(column.type()));
-        }
-      }
-    }
+    Stream.concat(
+            schema.types().values().stream(),
+            schema.tables().stream()
+                .flatMap(table -> table.columns().stream())
+                .map(ColumnDef::type))
+        .map(type -> type.type().isArray() ? type.type().element() : type.type())
+        .filter(type -> !type.isBuiltIn())
+        .forEach(type -> statements.add(create(type)));
     for (TableDef table : schema.tables()) {
       // Vacuuming would change plans and the order of rows between one run and the next.
       statements.add(
           "CREATE UNLOGGED TABLE "
-              + definition(table, ColumnType::sql, true)
+              + definition(inheritable(table), ColumnType::sql, true)
               + " WITH (autovacuum_enabled = false)");
     }
+    // A table that inherits twice over from another still has its rows read once.
+    schema
+        .heirs()
+        .forEach(
+            (table, heirs) ->
+                heirs.forEach(
+                    heir ->
+                        statements.add(
+                            "ALTER TABLE " + identifier(heir) + " INHERIT " + identifier(table))));
     statements.addAll(writer.views());
     return List.copyOf(statements);
+  }
+
+  /** An opaque type is held as its text. */
+  private static String create(Type type) {
+    return type.isOpaque()
+        ? "CREATE DOMAIN " + type.sql() + " AS text"
+        : "CREATE TYPE " + type.sql() + " AS " + enumOf(ColumnType.of(type));
+  }
+
+  /** INHERIT refuses a table that allows NULL where its parent does not, as a user's may. */
+  private TableDef inheritable(TableDef table) {
+    List<TableDef> heirs =
+        schema.heirs().getOrDefault(table.name(), List.of()).stream()
+            .flatMap(heir -> schema.table(heir).stream())
+            .toList();
+    List<String> nullable =
+        heirs.stream()
+            .flatMap(heir -> heir.columns().stream())
+            .filter(ColumnDef::nullable)
+            .map(ColumnDef::name)
+            .toList();
+    return new TableDef(
+        table.name(),
+        table.columns().stream()
+            .map(
+                c -> new ColumnDef(c.name(), c.type(), c.nullable() || nullable.contains(c.name())))
+            .toList(),
+        table.primaryKey().stream().anyMatch(nullable::contains) ? List.of() : table.primaryKey(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of());
   }
 
   List<String> indexedTables() {
@@ -57,14 +100,12 @@ final class PostgresDdl {
   List<String> indexes() {
     List<String> statements = new ArrayList<>();
     for (TableDef table : schema.tables()) {
+      if (!inheritable(table).primaryKey().equals(table.primaryKey())) {
+        statements.add(index(table, true, names(table.primaryKey())));
+      }
       table.uniqueKeys().forEach(key -> statements.add(index(table, true, names(key))));
       for (TableDef.Index index : table.indexes()) {
-        if (!index.columns().isEmpty()) {
-          statements.add(index(table, index.unique(), names(index.columns())));
-        } else if (index.unique() || passesGate(table, index)) {
-          writer.indexQuery(table, index);
-          statements.add(index(table, index.unique(), index.definition()));
-        }
+        statements.add(index(table, index.unique(), writer.index(table, index).definition()));
       }
     }
     return statements;
@@ -75,8 +116,7 @@ final class PostgresDdl {
     for (TableDef table : schema.tables()) {
       String alter = "ALTER TABLE " + identifier(table.name());
       for (String check : table.checks()) {
-        writer.rowsThatBreak(table, check);
-        statements.add(alter + " ADD CHECK (" + check + "\n)");
+        statements.add(alter + " ADD CHECK (" + writer.expression(table, check) + ") NO INHERIT");
       }
       for (TableDef.ForeignKey key : table.foreignKeys()) {
         statements.add(
@@ -89,15 +129,5 @@ final class PostgresDdl {
       }
     }
     return statements;
-  }
-
-  /** An index that is not unique changes no result, so one that cannot be vetted is left out. */
-  private boolean passesGate(TableDef table, TableDef.Index index) {
-    try {
-      writer.indexQuery(table, index);
-      return true;
-    } catch (InputException e) {
-      return false;
-    }
   }
 }

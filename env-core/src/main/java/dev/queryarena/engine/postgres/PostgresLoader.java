@@ -73,7 +73,7 @@ final class PostgresLoader {
   String loadSmall(Snapshot snapshot, boolean constrained) throws SQLException, BadData {
     Schema schema = snapshot.schema();
     Installed tables =
-        install(new SmallTables(schema, constrained), () -> smallDdl(schema, constrained));
+        install(new SmallTables(schema, constrained), schema, () -> smallDdl(schema, constrained));
     if (tables.contents == snapshot) {
       return tables.name;
     }
@@ -98,7 +98,7 @@ final class PostgresLoader {
             .map(table -> SqlText.identifier(table.name()))
             .toList();
     List<String> script = new ArrayList<>();
-    script.add("SET LOCAL search_path = " + tables.name);
+    script.add(scratch.enter(tables.name));
     if (!truncated.isEmpty()) {
       script.add("TRUNCATE " + String.join(", ", truncated) + " CASCADE");
     }
@@ -127,7 +127,9 @@ final class PostgresLoader {
 
   /** Returns the name of the schema that now holds the rows, indexed and analysed. */
   String loadWorkload(Snapshot workload) throws SQLException, BadData {
-    Installed tables = install(workload, () -> new PostgresDdl(workload.schema()).indexedTables());
+    Installed tables =
+        install(
+            workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
     if (tables.contents == null) {
       try {
         link.transact(
@@ -167,11 +169,13 @@ final class PostgresLoader {
   /** In one statement, so that foreign keys are checked only once all rows are gone. */
   private static String deleteAll(List<String> tables) {
     List<String> steps = new ArrayList<>();
-    tables.forEach(table -> steps.add("step" + steps.size() + " AS (DELETE FROM " + table + ")"));
+    tables.forEach(
+        table -> steps.add("step" + steps.size() + " AS (DELETE FROM ONLY " + table + ")"));
     return "WITH " + String.join(", ", steps) + " SELECT";
   }
 
-  private Installed install(Object key, Supplier<List<String>> ddl) throws SQLException {
+  private Installed install(Object key, Schema schema, Supplier<List<String>> ddl)
+      throws SQLException {
     Installed tables = installed.get(key);
     if (tables == null) {
       if (installed.size() == MAX_SCHEMAS) {
@@ -179,7 +183,7 @@ final class PostgresLoader {
         scratch.drop(link, oldestFirst.next().name);
         oldestFirst.remove();
       }
-      tables = new Installed(scratch.newSchemaName());
+      tables = new Installed(scratch.newSchemaName(schema));
       scratch.create(link, tables.name, ddl.get());
       installed.put(key, tables);
     }

@@ -46,7 +46,7 @@ final class PostgresReader {
       String schema, List<String> queries, boolean fewRows, Allowance allowance)
       throws SQLException {
     List<String> script = new ArrayList<>(fewRows ? HASTY_PLANS : List.of());
-    script.add("SET LOCAL search_path = " + schema);
+    script.add(scratch.enter(schema));
     script.add("SET TRANSACTION READ ONLY");
     // Being the first query, this also makes the line above final.
     script.add(scratch.canaryQuery());

@@ -8,6 +8,7 @@ import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.EngineInfo;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Limits;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -70,6 +71,7 @@ final class PostgresScratch {
 
   private final String name = "queryarena_" + UUID.randomUUID().toString().substring(0, 8);
   private final AtomicLong schemasCreated = new AtomicLong();
+  private final PostgresExtensions extensions = new PostgresExtensions();
   private final ConnectionUrl owner;
   private final boolean embedded;
   private final boolean superuser;
@@ -229,7 +231,7 @@ final class PostgresScratch {
         SETTINGS.entrySet().stream()
             .map(setting -> "-c " + setting.getKey() + "=" + setting.getValue())
             .collect(joining(" "));
-    return owner.with("currentSchema", schema).with("options", options);
+    return owner.with("currentSchema", extensions.path(schema)).with("options", options);
   }
 
   /** For a caller that changes settings as it likes. A pooler refuses or drops the options. */
@@ -259,7 +261,20 @@ final class PostgresScratch {
     }
   }
 
-  String newSchemaName() {
+  /** The statement after which names are those of a scratch schema. */
+  String enter(String schema) {
+    return "SET LOCAL search_path = " + extensions.path(schema);
+  }
+
+  /** A name for a scratch schema, whose extensions are then in place. */
+  String newSchemaName(Schema schema) {
+    if (!extensions.lacking(schema).isEmpty()) {
+      try (Connection connection = connect(owner)) {
+        extensions.provide(schema, connection, name, embedded);
+      } catch (SQLException e) {
+        throw PostgresFailures.fault(e);
+      }
+    }
     return name + "_" + schemasCreated.incrementAndGet();
   }
 
@@ -267,7 +282,7 @@ final class PostgresScratch {
   void create(PostgresLink link, String schema, List<String> ddl) throws SQLException {
     List<String> script = new ArrayList<>();
     script.add("CREATE SCHEMA " + schema);
-    script.add("SET LOCAL search_path = " + schema);
+    script.add(enter(schema));
     script.addAll(ddl);
     script.add("CREATE UNLOGGED TABLE " + name + " WITH (autovacuum_enabled = false) AS SELECT");
     script.add("GRANT USAGE ON SCHEMA " + schema + " TO " + name);

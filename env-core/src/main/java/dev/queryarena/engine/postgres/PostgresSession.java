@@ -57,7 +57,8 @@ final class PostgresSession implements SessionPool.Session {
   private List<Outcome> runOn(
       Snapshot snapshot, List<Query> queries, boolean constrained, Allowance allowance)
       throws SQLException {
-    List<String> texts = queries.stream().map(Query::unqualifiedText).toList();
+    List<String> texts =
+        queries.stream().map(query -> query.engineText(snapshot.schema())).toList();
     try {
       return reader.run(loader.loadSmall(snapshot, constrained), texts, true, allowance);
     } catch (PostgresLoader.BadData e) {
@@ -66,7 +67,7 @@ final class PostgresSession implements SessionPool.Session {
   }
 
   Measurement measure(Snapshot workload, Query query, long workLimit) {
-    String sql = query.unqualifiedText();
+    String sql = query.engineText(workload.schema());
     Outcome plan = onWorkload(workload, PlanWork.EXPLAIN + sql, Limits.timeFor(workLimit));
     if (!(plan instanceof ResultTable json)) {
       return new Measurement(plan, 0);
@@ -79,7 +80,8 @@ final class PostgresSession implements SessionPool.Session {
   }
 
   Outcome explain(Snapshot workload, Query query) {
-    return onWorkload(workload, "EXPLAIN " + query.unqualifiedText(), Limits.SMALL_DATABASE_TIME);
+    return onWorkload(
+        workload, "EXPLAIN " + query.engineText(workload.schema()), Limits.SMALL_DATABASE_TIME);
   }
 
   private Outcome onWorkload(Snapshot workload, String sql, Duration timeout) {

@@ -8,17 +8,24 @@ import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryGate;
-import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.function.Routine;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.print.SqlPrinter;
+import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * The parts of a schema's DDL that the engines share. The schema's owner runs it, so every
- * expression in them passes the gate first.
+ * The parts of a schema's DDL that the engines share. The schema's owner runs it, and a program may
+ * have built the schema, so every expression is bound and printed anew.
  */
 public final class DdlWriter {
   private final Schema schema;
@@ -35,26 +42,45 @@ public final class DdlWriter {
                     .formatted(
                         identifier(view.name()),
                         view.columns().isEmpty() ? "" : names(view.columns()),
-                        admit(view.query(), "the view " + view.name()).unqualifiedText()))
+                        SqlPrinter.print(query(view))))
         .toList();
   }
 
-  public Query rowsThatBreak(TableDef table, String check) {
-    return admit(
-        "SELECT 1 FROM " + identifier(table.name()) + " WHERE NOT (" + check + "\n)",
-        "a CHECK of " + table.name());
+  private Relation query(Schema.View view) {
+    return vetted("the view " + view.name(), () -> Binder.bind(view.query(), schema).root());
   }
 
-  /** After SELECT, {@code (lower(email)) WHERE active} reads as a query. */
-  public Query indexQuery(TableDef table, TableDef.Index index) {
-    return admit("SELECT " + index.definition(), "an index of " + table.name());
+  /** A check, or a key or the predicate of an index. */
+  public String expression(TableDef table, String text) {
+    Expression bound =
+        vetted(
+            "a constraint or index of " + table.name(),
+            () ->
+                Binder.expression(text, schema, table.name(), Scan.of(table, "", false).columns()));
+    return SqlPrinter.print(bound);
   }
 
-  private Query admit(String sql, String what) {
+  /** The index with its expressions printed anew. */
+  public TableDef.Index index(TableDef table, TableDef.Index index) {
+    return new TableDef.Index(
+        index.columns(),
+        index.unique(),
+        index.keys().stream().map(key -> expression(table, key)).toList(),
+        index.predicate().isEmpty() ? "" : expression(table, index.predicate()));
+  }
+
+  private static <T extends Node> T vetted(String what, Supplier<T> bind) {
     try {
-      return QueryGate.admit(sql, schema);
-    } catch (QueryRejected e) {
-      throw new InputException(what + " cannot be used: " + e.getMessage(), e);
+      T bound = bind.get();
+      for (Call call : bound.all(Call.class)) {
+        // The engine lacks it, and would call any function of its own that has the name.
+        if (call.routine().has(Routine.Trait.USER_DEFINED)) {
+          throw SqlError.refused("the body of " + call.routine().name() + "() is not known");
+        }
+      }
+      return bound;
+    } catch (SqlError e) {
+      throw new InputException(what + " cannot be used: " + e.cause(), e);
     }
   }
 

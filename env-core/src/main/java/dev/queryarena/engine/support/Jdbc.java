@@ -2,7 +2,6 @@ package dev.queryarena.engine.support;
 
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.ResultTables;
-import dev.queryarena.sql.Query;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -50,11 +49,11 @@ public final class Jdbc {
   }
 
   /** JDBC counts a timeout in whole seconds, so it is rounded up. */
-  public static ResultTable query(Connection connection, Query query, Duration timeout)
+  public static ResultTable query(Connection connection, String query, Duration timeout)
       throws SQLException {
     try (Statement statement = statement(connection)) {
       statement.setQueryTimeout(Math.toIntExact(timeout.plusMillis(999).toSeconds()));
-      return ResultTables.read(statement.executeQuery(query.unqualifiedText()));
+      return ResultTables.read(statement.executeQuery(query));
     }
   }
 

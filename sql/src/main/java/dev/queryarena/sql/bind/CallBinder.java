@@ -3,6 +3,7 @@ package dev.queryarena.sql.bind;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.queryarena.schema.ColumnType;
+import dev.queryarena.schema.FunctionDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Catalog;
@@ -12,10 +13,12 @@ import dev.queryarena.sql.function.Routine.Notation;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Case;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Is;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
@@ -31,7 +34,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -97,7 +102,43 @@ final class CallBinder {
     } else if (routine.has(Trait.SET)) {
       scope.level().clause.admitSet();
     }
-    return call;
+    return routine.has(Trait.USER_DEFINED) ? writtenOut(call, scope.binding()) : call;
+  }
+
+  /** The body of the user's function in place of its call, so that no engine needs the function. */
+  private static Expression writtenOut(Call call, Binding binding) {
+    Routine routine = call.routine();
+    FunctionDef function =
+        binding.schema.functions().stream()
+            .filter(own -> own.name().equals(routine.name()))
+            .filter(own -> own.parameters().equals(routine.parameters()))
+            .findFirst()
+            .orElseThrow();
+    if (function.body() == null) {
+      return call;
+    } else if (Expressions.returnsSet(call)) {
+      throw SqlError.refused("a set may not be an argument of " + routine.name() + "()");
+    }
+    binding.needPrinting();
+    Map<Column, Expression> arguments = new LinkedHashMap<>();
+    for (int i = 0; i < call.arguments().size(); i++) {
+      arguments.put(
+          new Column(function.parameterNames().get(i), ColumnType.of(routine.parameters().get(i))),
+          call.argument(i));
+    }
+    List<Column> parameters = List.copyOf(arguments.keySet());
+    Expression body =
+        Conversions.convert(
+            Binder.expression(function.body(), binding.schema, function.name(), parameters),
+            function.result());
+    if (function.strict() && !parameters.isEmpty()) {
+      Expression known =
+          Expressions.and(parameters.stream().map(p -> new Is(p, Is.Test.NOT_NULL)).toList());
+      body = Expressions.caseOf(List.of(new Case.When(known, body)), Literal.untyped(null));
+    }
+    return Nodes.transform(
+        binding.repeated(body, 1),
+        node -> arguments.containsKey(node) ? binding.repeated(arguments.get(node), 1) : node);
   }
 
   static Expression grouping(List<Expression> keys, Scope scope) {

@@ -138,7 +138,11 @@ final class FromBinder {
           stored);
     }
     List<String> heirs = schema.heirs().getOrDefault(stored, List.of());
-    Scan scan = Scan.of(table, alias.name(), !heirs.isEmpty());
+    Scan scan =
+        Scan.of(
+            table,
+            alias.name(),
+            named.only() ? schema.heirs().containsKey(stored) : !heirs.isEmpty());
     if (named.only() || heirs.isEmpty()) {
       return new Scan(
           table,

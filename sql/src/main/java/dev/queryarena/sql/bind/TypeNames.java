@@ -22,6 +22,15 @@ public final class TypeNames {
           "int2vector",
           "oidvector",
           "refcursor",
+          "regcollation",
+          "regdictionary",
+          "regnamespace",
+          "regoper",
+          "regoperator",
+          "regproc",
+          "regprocedure",
+          "regrole",
+          "regtype",
           "tid",
           "txid_snapshot",
           "void",
@@ -56,10 +65,8 @@ public final class TypeNames {
     ColumnType element = builtIn != null ? ColumnType.of(builtIn) : schema.types().get(stored);
     if (element == null) {
       boolean real =
-          INTERNAL.contains(name.last())
-              || name.last().startsWith("reg")
+          isPostgres(name.last())
               || name.last().startsWith("_")
-              || name.last().startsWith("pg_")
               || schema.table(stored).isPresent()
               || schema.view(stored).isPresent();
       throw real
@@ -74,6 +81,11 @@ public final class TypeNames {
         written.array() ? element.type().array() : element.type(),
         modifiers,
         written.intervalFields().isEmpty() ? element.intervalFields() : written.intervalFields());
+  }
+
+  /** Whether PostgreSQL may have a type of this name, which would hide one of the user's. */
+  public static boolean isPostgres(String name) {
+    return INTERNAL.contains(name) || name.startsWith("pg_") || Type.builtIn(name).isPresent();
   }
 
   /** A type that a query names. */

@@ -1,12 +1,9 @@
 package dev.queryarena.sql.eval;
 
-import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
-import dev.queryarena.schema.FunctionDef;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.analysis.Effects;
-import dev.queryarena.sql.bind.Binder;
 import dev.queryarena.sql.eval.Compiler.Reading;
 import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.function.Routine.Trait;
@@ -15,13 +12,11 @@ import dev.queryarena.sql.model.Case;
 import dev.queryarena.sql.model.Cast;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Condition;
-import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Scalar;
 import dev.queryarena.sql.model.Subquery;
-import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.Jsonb;
 import dev.queryarena.sql.value.SqlFailure;
@@ -35,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions, and tells {@link Hazards} of those that can fail. */
 final class ExpressionCompiler {
-  /** Calls of the schema's functions, which may call each other without end. */
-  private static final int MAX_BODIES = 60;
 
   /** An expression that an earlier stage of its SELECT has computed, such as an aggregate. */
   private record Computed(Expression expression, Reading<Code> code, boolean seenBySubqueries) {}
@@ -53,8 +46,6 @@ final class ExpressionCompiler {
 
   /** The outermost parts of the expression at hand that can fail. */
   private List<Reading<Code>> fallible = new ArrayList<>();
-
-  private int bodies;
 
   ExpressionCompiler(Compiler compiler) {
     this.compiler = compiler;
@@ -201,7 +192,7 @@ final class ExpressionCompiler {
   private Code call(Call call) {
     Routine routine = call.routine();
     if (routine.has(Trait.USER_DEFINED)) {
-      return body(call);
+      return unknown("the function " + routine.name());
     } else if (routine.has(Trait.CLOCK)) {
       return clock(call);
     } else if (routine.has(Trait.SET)) {
@@ -302,45 +293,5 @@ final class ExpressionCompiler {
       return run -> then.on(run) instanceof LocalDateTime at ? TimeFunctions.age(today, at) : null;
     }
     return run -> ValueCasts.cast(now, Type.TIMESTAMPTZ, call.sizedType());
-  }
-
-  /** PostgreSQL may put the body in the call's place, and so skip an argument. */
-  private Code body(Call call) {
-    Routine routine = call.routine();
-    FunctionDef function =
-        compiler.schema.functions().stream()
-            .filter(
-                f -> f.name().equals(routine.name()) && f.parameters().equals(routine.parameters()))
-            .findFirst()
-            .orElse(null);
-    if (function == null || function.body() == null || ++bodies > MAX_BODIES) {
-      return unknown("the function " + routine.name());
-    }
-    List<Column> parameters = new ArrayList<>();
-    List<Reading<Code>> arguments = new ArrayList<>();
-    for (int i = 0; i < call.arguments().size(); i++) {
-      parameters.add(
-          new Column(function.parameterNames().get(i), ColumnType.of(routine.parameters().get(i))));
-      arguments.add(part(call.argument(i)));
-    }
-    Expression body;
-    try {
-      body = Binder.expression(function.body(), compiler.schema, function.name(), parameters);
-      body = Conversions.convert(body, function.result());
-    } catch (SqlError unreadable) {
-      return unknown("the function " + routine.name());
-    }
-    int slot = compiler.newSlot();
-    compiler.declare(slot, parameters, false);
-    compiler.hazards.setOrigin(slot, compiler.hazards.computed(arguments));
-    Expression typed = body;
-    Code result = inSelect(() -> pinned(typed));
-    List<Code> codes = Compiler.codes(arguments);
-    return Hazards.doubtful(
-        run -> {
-          List<@Nullable Object> values = Code.values(codes, run);
-          run.rows[slot] = values;
-          return function.strict() && values.contains(null) ? null : result.on(run);
-        });
   }
 }

@@ -30,6 +30,11 @@ public final class Lexer {
     this.text = text;
   }
 
+  /** Goes on from an offset, past text that is not SQL. */
+  public void skipTo(int offset) {
+    at = offset;
+  }
+
   /**
    * The next token; at the end of the text, always {@link Kind#END}.
    *

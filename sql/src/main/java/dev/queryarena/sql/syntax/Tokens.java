@@ -162,8 +162,13 @@ public final class Tokens {
     position = mark;
   }
 
+  /** The text of the tokens that have been read since a {@link #mark}. */
+  public String since(int mark) {
+    return mark == position ? "" : text.substring(tokens.get(mark).start(), peek(-1).end());
+  }
+
   /** Reads a part that may hold others of its kind without any parenthesis. */
-  <T> T nested(Supplier<T> part) {
+  public <T> T nested(Supplier<T> part) {
     if (++depth > QueryLimits.TREE_DEPTH) {
       throw QueryLimits.tooDeep().at(offset());
     }
