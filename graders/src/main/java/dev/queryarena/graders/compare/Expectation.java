@@ -33,7 +33,7 @@ public final class Expectation {
   private final Function<Query, Outcome> runner;
   private final int largestTable;
   private final Map<Query, Outcome> outcomes = new ConcurrentHashMap<>();
-  private final Map<Query, Optional<Answer>> answers = new ConcurrentHashMap<>();
+  private final Map<Query, AllowedRows> answers = new ConcurrentHashMap<>();
 
   Expectation(
       Question question, ResultTable expected, Function<Query, Outcome> runner, int largestTable) {
@@ -59,7 +59,7 @@ public final class Expectation {
   /**
    * For data that is out of an engine's reach.
    *
-   * @param schema may be empty
+   * @param schema if the original does not bind to it, only its own result is known to be right
    * @param runner runs a read-only query on the data that gave {@code expected}. Some variants
    *     divide by zero on purpose, and it must report that as a runtime error.
    */
@@ -80,7 +80,8 @@ public final class Expectation {
   /**
    * Like {@link #mismatch}, but also reports what is not {@link Mismatch#certain}.
    *
-   * @param candidate the query behind the result, whose divisions then get a tolerance too
+   * @param candidate the query behind the result, whose divisions then get a tolerance too, and
+   *     whose types count
    */
   public Optional<Mismatch> compare(ResultTable actual, @Nullable Query candidate) {
     if (actual.columns().size() != expected.columns().size()) {
@@ -89,18 +90,18 @@ public final class Expectation {
     if (actual.rows().equals(expected.rows())) {
       return Optional.empty();
     }
-    RowMatcher matcher = new RowMatcher(expected, actual, question.isInexact());
-    if (answer().allows(actual.rows(), matcher)) {
+    RowMatcher matcher = question.matcher(expected, actual, candidate);
+    AllowedRows own = question.allowedBy(expected);
+    if (own.allows(actual.rows(), matcher)) {
       return Optional.empty();
     }
-    if (!question.isInexact() && candidate != null && Tolerance.computesInexactly(candidate)) {
-      matcher = new RowMatcher(expected, actual, true);
-      if (answer().allows(actual.rows(), matcher)) {
-        return Optional.empty();
-      }
+    AllowedRows allowed = question.ordering().flatMap(this::answer).orElse(own);
+    if (allowed.allows(actual.rows(), matcher)) {
+      return Optional.empty();
     }
     Mismatch mismatch = describe(actual, matcher);
-    if (answer().mayAllow(actual.rows(), matcher)) {
+    boolean reordered = mismatch.kind() == Mismatch.Kind.ORDER;
+    if ((reordered || !question.isUnlimited()) && allowed.mayAllow(actual.rows(), matcher)) {
       return Optional.of(mismatch.doubted());
     }
     Optional<Question.Choices> choices = question.choices();
@@ -111,7 +112,7 @@ public final class Expectation {
 
   private Optional<Mismatch> amongChoices(
       Question.Choices choices, ResultTable actual, RowMatcher matcher, Mismatch mismatch) {
-    List<Answer> others =
+    List<AllowedRows> others =
         choices.tieBroken().stream().flatMap(probe -> answer(probe).stream()).toList();
     if (others.stream().anyMatch(other -> other.allows(actual.rows(), matcher))) {
       return Optional.empty();
@@ -122,8 +123,7 @@ public final class Expectation {
     if (outcome(choices.noTies()) instanceof QueryFailure failure
         && failure.kind() != QueryFailure.Kind.RUNTIME_ERROR) {
       // Ties cannot be counted here, so there must be no sign of one.
-      RowMatcher same = new RowMatcher(expected, expected, question.isInexact());
-      certain &= others.stream().allMatch(other -> other.allows(expected.rows(), same));
+      certain &= others.stream().allMatch(other -> other.allows(expected.rows(), matcher));
     } else {
       certain &= !choices.repeated() || largestTable <= ROWS_FOR_ONE_TIE_AT_MOST;
       certain &= choices.onePair().map(this::outcome).orElse(null) instanceof ResultTable;
@@ -131,36 +131,14 @@ public final class Expectation {
     return Optional.of(certain ? mismatch : mismatch.doubted());
   }
 
-  private Answer answer() {
-    Optional<Answer> probed = question.isOrdered() ? answer(question.plain()) : Optional.empty();
-    return probed.orElseGet(() -> withoutSortKeys(expected));
+  private Optional<AllowedRows> answer(Query probe) {
+    return outcome(probe) instanceof ResultTable result
+        ? Optional.of(answers.computeIfAbsent(probe, unused -> question.allowedByProbe(result)))
+        : Optional.empty();
   }
 
-  private Optional<Answer> answer(Question.Probe probe) {
-    return answers.computeIfAbsent(
-        probe.query(),
-        query ->
-            outcome(probe) instanceof ResultTable result
-                ? Optional.of(answer(probe, result))
-                : Optional.empty());
-  }
-
-  private Answer answer(Question.Probe probe, ResultTable result) {
-    int width = expected.columns().size();
-    return probe
-        .ordering()
-        .map(ordering -> Answer.of(result, width, ordering, question.isInexact()))
-        .orElseGet(() -> withoutSortKeys(result));
-  }
-
-  private Answer withoutSortKeys(ResultTable result) {
-    return question.isLimited()
-        ? Answer.anyRows(result.rows().size())
-        : Answer.inAnyOrder(result.rows());
-  }
-
-  private Outcome outcome(Question.Probe probe) {
-    return outcomes.computeIfAbsent(probe.query(), runner);
+  private Outcome outcome(Query probe) {
+    return outcomes.computeIfAbsent(probe, runner);
   }
 
   private Mismatch otherColumns(ResultTable actual) {

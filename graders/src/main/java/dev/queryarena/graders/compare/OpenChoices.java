@@ -1,291 +1,340 @@
 package dev.queryarena.graders.compare;
 
-import static dev.queryarena.sql.SqlTree.orEmpty;
+import static dev.queryarena.sql.model.Expressions.call;
 
-import dev.queryarena.sql.Bindings;
-import dev.queryarena.sql.Output;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
-import java.util.ArrayList;
-import java.util.Collection;
+import com.google.common.collect.Streams;
+import dev.queryarena.schema.ColumnType;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.analysis.Ties;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.ArrayOf;
+import dev.queryarena.sql.model.Case;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Conversions;
+import dev.queryarena.sql.model.Cte;
+import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.Exists;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Frame;
+import dev.queryarena.sql.model.Limit;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.SetOperation;
+import dev.queryarena.sql.model.SortKey;
+import dev.queryarena.sql.model.Subquery;
+import dev.queryarena.sql.model.Window;
+import dev.queryarena.sql.model.WindowCall;
+import dev.queryarena.sql.model.With;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.AnalyticExpression;
-import net.sf.jsqlparser.expression.CaseExpression;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.WhenClause;
-import net.sf.jsqlparser.expression.WindowDefinition;
-import net.sf.jsqlparser.expression.WindowElement;
-import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@link OpenChoice}s of a tree, other than at its outermost LIMIT. */
+/**
+ * Edits each place inside a query where {@link Ties} leave the engine a choice: a LIMIT other than
+ * the outermost, DISTINCT ON, a window function that reads row order, and whatever lists its input.
+ * The rows there have keys, by which they tie, and a payload: all else that can be seen of them.
+ */
 final class OpenChoices {
-  private static final Set<String> BY_POSITION =
-      Set.of("row_number", "ntile", "lag", "lead", "first_value");
-  private static final Set<String> BY_FRAME_END = Set.of("last_value", "nth_value");
-  private static final Set<String> LISTING =
-      Set.of("string_agg", "array_agg", "json_agg", "jsonb_agg", "json_object_agg", "any_value");
+  /** Window functions whose value on a row is decided by its position alone. */
+  private static final Set<String> BY_POSITION = Set.of("row_number", "ntile", "lag", "lead");
 
-  private final Select root;
-  private final Bindings bindings;
-  private final List<OpenChoice> found = new ArrayList<>();
-
-  private OpenChoices(Select root, Bindings bindings) {
-    this.root = root;
-    this.bindings = bindings;
+  /** What of a SELECT's result counts, if not just its rows. */
+  private enum Use {
+    OUTERMOST,
+    EXISTENCE,
+    ORDER
   }
 
-  static List<OpenChoice> in(Select root, Bindings bindings) {
-    OpenChoices choices = new OpenChoices(root, bindings);
-    choices.visit(root, false, false);
-    return choices.found;
+  private final Facts facts;
+  private final @Nullable Integer toleratedPairs;
+  private final int descendingBits;
+  private final IdentityHashMap<Relation, Use> uses = new IdentityHashMap<>();
+
+  /** A subquery that is both an output and a key must stay the same in both places. */
+  private final IdentityHashMap<Node, Node> edited = new IdentityHashMap<>();
+
+  private final Relation query;
+  private int count;
+  private boolean inLoop;
+  private boolean repeated;
+  private boolean enumerable = true;
+
+  private OpenChoices(Relation root, @Nullable Integer toleratedPairs, int descendingBits) {
+    this.facts = Facts.of(root);
+    this.toleratedPairs = toleratedPairs;
+    this.descendingBits = descendingBits;
+    uses.put(Ordering.body(root), Use.OUTERMOST);
+    this.query = (Relation) Nodes.descend(root, this::visit);
   }
 
-  private void visit(Object node, boolean correlated, boolean underExists) {
-    boolean repeated = correlated;
-    if (node instanceof Select query) {
-      repeated |= query != root && !bindings.outerReferences(query).isEmpty();
-      if (RowRange.isPresent(query) && !underExists && query != Ordering.outermost(root)) {
-        addLimit(query, repeated);
+  /** Makes the query divide by zero if more than so many pairs of distinguishable rows tie. */
+  static OpenChoices alarmed(Relation root, int toleratedPairs) {
+    return new OpenChoices(root, toleratedPairs, 0);
+  }
+
+  /** Sorts tied rows by their payload. Each place has a bit, which makes that order descending. */
+  static OpenChoices tieBroken(Relation root, int descendingBits) {
+    return new OpenChoices(root, null, descendingBits);
+  }
+
+  Relation query() {
+    return query;
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** Whether some choice is made anew for each group, outer row or step of a recursion. */
+  boolean isRepeated() {
+    return repeated;
+  }
+
+  /** Whether breaking each tie in both directions gives every result for one tied pair. */
+  boolean isEnumerable() {
+    return enumerable;
+  }
+
+  private Node visit(Node original, UnaryOperator<Node> children) {
+    if (!(original instanceof Relation || original instanceof Subquery)) {
+      return children.apply(original);
+    } else if (edited.containsKey(original)) {
+      return edited.get(original);
+    }
+    Node node = original;
+    if (node instanceof Exists exists) {
+      uses.put(Ordering.body(exists.query()), Use.EXISTENCE);
+    } else if (node instanceof ArrayOf array) {
+      Relation listed =
+          Ordering.withBody(
+              array.query(),
+              rows -> rows instanceof SetOperation ? Select.allOf(new Derived(rows, "")) : rows);
+      uses.put(Ordering.body(listed), Use.ORDER);
+      node = new ArrayOf(listed);
+    }
+    boolean outerLoop = inLoop;
+    inLoop |=
+        node instanceof With with
+            ? with.ctes().stream().anyMatch(Cte::recursive)
+            : node instanceof Select && !Nodes.freeColumns(node).isEmpty();
+    Node result = children.apply(node);
+    if (result instanceof Select select) {
+      result = rows(windows(aggregates(select)), uses.get(node));
+    }
+    inLoop = outerLoop;
+    edited.put(original, result);
+    return result;
+  }
+
+  private Select rows(Select select, @Nullable Use use) {
+    boolean cut =
+        use == Use.ORDER
+            ? !Ties.isTotallyOrdered(select.withLimit(Limit.NONE), facts)
+            : use == null && Ties.atLimit(select, facts);
+    if (!cut && (use == Use.EXISTENCE || !Ties.atDistinctOn(select, facts))) {
+      return select;
+    }
+    // Neither can DISTINCT sort by more than it shows, nor a window function be inside another.
+    Select rows =
+        select.distinct() || select.expandsRows() || !select.windowCalls().isEmpty()
+            ? sortedOutside(select)
+            : select;
+    List<Expression> keys = values(rows.order());
+    List<Expression> on = rows.distinctOn().stream().filter(key -> !keys.contains(key)).toList();
+    List<Expression> payload = concat(on, sortable(rows.values()));
+    // A further key would change which rows WITH TIES keeps.
+    enumerable &= !rows.limit().withTies();
+    List<SortKey> more =
+        toleratedPairs == null
+            ? tieBreakers(payload)
+            : ascending(concat(on, List.of(alarm(cut ? keys : concat(keys, on), payload))));
+    found(false);
+    return rows.withOrder(concat(rows.order(), more));
+  }
+
+  /** The same rows, with DISTINCT ON, ORDER BY and LIMIT in a SELECT around the rest. */
+  private static Select sortedOutside(Select select) {
+    Map<Expression, Output> inner = new LinkedHashMap<>();
+    Streams.concat(
+            select.values().stream(), select.distinctOn().stream(), values(select.order()).stream())
+        .forEach(value -> inner.putIfAbsent(value, Output.of("value_" + inner.size(), value)));
+    UnaryOperator<Expression> outside = value -> Objects.requireNonNull(inner.get(value)).column();
+    Select rest =
+        select
+            .withOutputs(List.copyOf(inner.values()))
+            .withDistinct(select.distinct(), List.of())
+            .withOrder(List.of())
+            .withLimit(Limit.NONE);
+    return Select.of(
+            select.outputs().stream()
+                .map(output -> new Output(output.column(), outside.apply(output.value())))
+                .toList(),
+            List.of(new Derived(rest, "")))
+        .withDistinct(false, select.distinctOn().stream().map(outside).toList())
+        .withOrder(
+            select.order().stream().map(key -> key.withValue(outside.apply(key.value()))).toList())
+        .withLimit(select.limit());
+  }
+
+  private Select windows(Select select) {
+    Map<Node, Node> edits = new HashMap<>();
+    for (WindowCall call : select.windowCalls()) {
+      List<Expression> payload = sortable(visibleValues(select));
+      if (edits.containsKey(call) || payload.isEmpty() || !Ties.inWindow(select, call, facts)) {
+        continue;
       }
-      if (query instanceof PlainSelect block) {
-        addBlock(block, repeated);
+      Window window = call.window();
+      Frame frame = window.frame();
+      // A further key would move any edge of a frame that takes in all peers.
+      enumerable &=
+          BY_POSITION.contains(call.routine().name())
+              || (frame.exclusion() == Frame.Exclusion.NO_OTHERS
+                  && (frame.unit() == Frame.Unit.ROWS
+                      || (call.is("first_value") && frame.equals(Frame.DEFAULT))));
+      Window total =
+          new Window(window.partition(), concat(window.order(), tieBreakers(payload)), frame);
+      edits.put(
+          call,
+          toleratedPairs == null
+              ? new WindowCall(call.routine(), call.arguments(), call.filter(), total)
+              : guarded(call, alarm(concat(window.partition(), values(window.order())), payload)));
+      found(false);
+    }
+    return edits.isEmpty() ? select : Nodes.replace(select, edits);
+  }
+
+  private Select aggregates(Select select) {
+    Map<Node, Node> edits = new HashMap<>();
+    for (Aggregate call : select.aggregates()) {
+      if (edits.containsKey(call) || !Ties.inAggregate(select, call, facts)) {
+        continue;
       }
+      List<Expression> keys = values(call.order());
+      // With DISTINCT, it may sort by nothing but its arguments.
+      List<Expression> payload =
+          call.distinct() ? List.of(call.arguments().get(0)) : sortable(call.arguments());
+      List<SortKey> total = concat(call.order(), tieBreakers(payload));
+      Expression values = distinctCount(concat(keys, payload), call);
+      Expression rows = call.distinct() ? values : count(List.of(), call);
+      edits.put(
+          call,
+          toleratedPairs == null
+              ? new Aggregate(
+                  call.routine(), call.arguments(), call.distinct(), total, call.filter())
+              : guarded(call, alarm(rows, values, distinctCount(keys, call))));
+      found(!select.groupKeys().isEmpty());
     }
-    boolean onlyExistenceCounts =
-        node instanceof ExistsExpression || (underExists && !(node instanceof PlainSelect));
-    for (Object child : SqlTree.children(node)) {
-      visit(child, repeated, onlyExistenceCounts);
+    return edits.isEmpty() ? select : Nodes.replace(select, edits);
+  }
+
+  private void found(boolean inGroups) {
+    count++;
+    repeated |= inGroups || inLoop;
+  }
+
+  private List<SortKey> tieBreakers(List<Expression> payload) {
+    boolean descending = (descendingBits >> count & 1) == 1;
+    return payload.stream().map(value -> new SortKey(value, descending, descending)).toList();
+  }
+
+  /** What can be told of a row that a window function sees: its group, or the columns read. */
+  private static List<Expression> visibleValues(Select select) {
+    if (select.isGrouped()) {
+      return concat(
+          select.groupKeys(), select.groupingSets().size() > 1 ? select.aggregates() : List.of());
     }
-  }
-
-  private void addLimit(Select query, boolean repeated) {
-    if (RowRange.of(query).filter(range -> range.withTies() && range.offset() == 0).isEmpty()) {
-      addSorted(query, keys(query, orderExpressions(query.getOrderByElements())), repeated);
-    }
-  }
-
-  private void addBlock(PlainSelect block, boolean repeated) {
-    List<SelectItem<?>> on =
-        block.getDistinct() == null ? List.of() : orEmpty(block.getDistinct().getOnSelectItems());
-    if (!on.isEmpty()) {
-      List<Expression> keys = new ArrayList<>(orderExpressions(block.getOrderByElements()));
-      on.forEach(item -> keys.add(item.getExpression()));
-      addSorted(block, keys(block, keys), repeated);
-    }
-    for (Expression call : SqlTree.outsideSubqueries(block, Expression.class)) {
-      if (call instanceof AnalyticExpression window && SqlFunctions.isWindow(window)) {
-        addWindow(block, window, repeated);
-      } else if (call instanceof Function array
-          && SqlFunctions.name(array).equals("array")
-          && orEmpty(array.getParameters()).size() == 1
-          && array.getParameters().get(0) instanceof Select listed) {
-        addSorted(listed, keys(listed, orderExpressions(listed.getOrderByElements())), true);
-      } else if (LISTING.contains(SqlFunctions.name(call))) {
-        addListing(block, call, repeated || block.getGroupBy() != null);
-      }
-    }
-  }
-
-  private void addSorted(Select query, List<String> keys, boolean repeated) {
-    List<Output> outputs = bindings.outputs(query);
-    List<String> payload = outputs.stream().map(OpenChoices::text).toList();
-    List<String> positions =
-        IntStream.rangeClosed(1, outputs.size()).mapToObj(Integer::toString).toList();
-    // DISTINCT ON wants its own expressions first in ORDER BY.
-    boolean isOn = query instanceof PlainSelect block && block.getDistinct() != null;
-    List<String> lead = isOn ? keys : List.of();
-    Consumer<List<OrderByElement>> extend =
-        more ->
-            query.setOrderByElements(
-                concat(concat(orEmpty(query.getOrderByElements()), order(lead, true)), more));
-    found.add(
-        new OpenChoice(
-            ascending -> extend.accept(order(positions, ascending)),
-            pairs -> extend.accept(order(List.of(alarm(rowsTie(keys, payload, pairs))), true)),
-            repeated,
-            true));
-  }
-
-  private void addWindow(PlainSelect block, AnalyticExpression call, boolean repeated) {
-    WindowDefinition window = definition(block, call);
-    String name = SqlFunctions.name(call);
-    boolean byRows =
-        window.getWindowElement() != null
-            && window.getWindowElement().getType() == WindowElement.Type.ROWS;
-    boolean readsFrameEnd = BY_FRAME_END.contains(name) || LISTING.contains(name);
-    List<String> payload = visibleValues(block);
-    if (!(byRows || readsFrameEnd || BY_POSITION.contains(name)) || payload.isEmpty()) {
-      return;
-    }
-    List<OrderByElement> order = orEmpty(window.getOrderByElements());
-    List<String> keys =
-        concat(texts(window.getPartitionExpressionList()), texts(orderExpressions(order)));
-    found.add(
-        new OpenChoice(
-            ascending -> {
-              WindowDefinition total = new WindowDefinition();
-              texts(window.getPartitionExpressionList())
-                  .forEach(key -> total.getPartitionBy().add(parse(key)));
-              total.setOrderByElements(concat(order, order(payload, ascending)));
-              total.setWindowElement(window.getWindowElement());
-              call.setWindowName(null);
-              call.setWindowDefinition(total);
-            },
-            pairs -> guard(call, rowsTie(keys, payload, pairs)),
-            repeated,
-            // A further sort key would move the end of a frame that takes in all peers.
-            byRows || !readsFrameEnd));
-  }
-
-  private void addListing(PlainSelect block, Expression call, boolean repeated) {
-    Expression listed;
-    List<OrderByElement> order;
-    Consumer<List<OrderByElement>> reorder;
-    if (call instanceof AnalyticExpression filtered) {
-      listed = filtered.getExpression();
-      order = orEmpty(filtered.getFuncOrderBy());
-      reorder = filtered::setFuncOrderBy;
-    } else if (call instanceof Function plain && !orEmpty(plain.getParameters()).isEmpty()) {
-      listed = plain.getParameters().get(0);
-      order = orEmpty(plain.getOrderByElements());
-      reorder = plain::setOrderByElements;
-    } else {
-      return;
-    }
-    List<String> keys = texts(orderExpressions(order));
-    List<String> payload = List.of(String.valueOf(listed));
-    if (!keys.containsAll(payload) && block.getFromItem() != null) {
-      String all = countDistinct(concat(keys, payload));
-      found.add(
-          new OpenChoice(
-              ascending -> reorder.accept(concat(order, order(payload, ascending))),
-              pairs -> guard(call, tie("count(*)", all, countDistinct(keys), pairs)),
-              repeated,
-              true));
-    }
-  }
-
-  /** What can be told of a block's row from outside: its group, or the columns that are read. */
-  private List<String> visibleValues(PlainSelect block) {
-    if (block.getGroupBy() != null) {
-      return keys(block, orEmpty(block.getGroupBy().getGroupByExpressionList()));
-    }
-    List<Relation> own = bindings.relations(block);
-    Stream<String> read =
-        Stream.concat(block.getSelectItems().stream(), orEmpty(block.getOrderByElements()).stream())
-            .flatMap(clause -> SqlTree.descendants(clause, Column.class).stream())
-            .filter(column -> bindings.resolveOutput(column).isEmpty())
-            .filter(c -> bindings.resolve(c).map(b -> own.contains(b.relation())).orElse(true))
-            .map(Column::toString);
-    Stream<String> starred =
-        bindings.outputs(block).stream().filter(o -> o.expression() == null).map(OpenChoices::text);
-    return Stream.concat(read, starred).distinct().toList();
-  }
-
-  /** The keys, with names and positions of result columns spelled out. */
-  private List<String> keys(Select query, List<Expression> keys) {
-    List<Output> outputs = bindings.outputs(query);
-    List<String> texts = new ArrayList<>();
-    for (Expression key : keys) {
-      Optional<Output> output = Optional.empty();
-      if (key instanceof Column column) {
-        output = bindings.resolveOutput(column);
-      } else if (key instanceof LongValue position) {
-        output = outputs.stream().skip(Math.max(0, position.getValue() - 1)).findFirst();
-      }
-      texts.add(output.map(OpenChoices::text).orElse(key.toString()));
-    }
-    return texts;
-  }
-
-  private void guard(Expression call, String tied) {
-    WhenClause quiet = new WhenClause().withWhenExpression(parse(alarm(tied) + " = 1"));
-    SqlTree.replace(root, call, new CaseExpression(quiet));
-    quiet.setThenExpression(call);
-  }
-
-  private static WindowDefinition definition(PlainSelect block, AnalyticExpression call) {
-    return orEmpty(block.getWindowDefinitions()).stream()
-        .filter(named -> named.getWindowName().equalsIgnoreCase(call.getWindowName()))
-        .findFirst()
-        .orElse(call.getWindowDefinition());
-  }
-
-  private static String rowsTie(List<String> keys, List<String> payload, int toleratedPairs) {
-    String rows = "count(*) OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + list(keys)) + ")";
-    return tie(rows, denseRank(concat(keys, payload)), denseRank(keys), toleratedPairs);
-  }
-
-  private static String tie(String rows, String distinctRows, String distinctKeys, int pairs) {
-    return "%s > %s AND %s - %s > %s"
-        .formatted(distinctRows, distinctKeys, rows, distinctKeys, pairs);
-  }
-
-  private static String alarm(String condition) {
-    return "1 / (CASE WHEN " + condition + " THEN 0 ELSE 1 END)";
-  }
-
-  private static String denseRank(List<String> keys) {
-    return keys.isEmpty() ? "1" : "dense_rank() OVER (ORDER BY " + list(keys) + ")";
-  }
-
-  // Inside a row value a NULL is counted too.
-  private static String countDistinct(List<String> values) {
-    return values.isEmpty() ? "1" : "count(DISTINCT (1, " + list(values) + "))";
-  }
-
-  private static String text(Output output) {
-    if (output.expression() != null) {
-      return output.expression().toString();
-    }
-    String relation = output.source() == null ? "" : output.source().relation().name();
-    String qualifier = relation.isEmpty() ? "" : SqlText.identifier(relation) + ".";
-    return qualifier + SqlText.identifier(output.name());
-  }
-
-  private static List<OrderByElement> order(List<String> keys, boolean ascending) {
-    return keys.stream()
-        .map(key -> new OrderByElement().withExpression(parse(key)).withAsc(ascending))
+    Set<Column> own = Set.copyOf(select.inputs());
+    return select.results().stream()
+        .flatMap(result -> Nodes.freeColumns(result).stream())
+        .filter(own::contains)
+        .<Expression>map(column -> column)
         .toList();
   }
 
-  private static List<Expression> orderExpressions(@Nullable List<OrderByElement> order) {
-    return orEmpty(order).stream().map(OrderByElement::getExpression).toList();
+  /**
+   * As text where the type has no order, or one that takes values for equal that look different.
+   */
+  private static List<Expression> sortable(List<Expression> values) {
+    return values.stream()
+        .filter(value -> !(value instanceof Literal))
+        .map(
+            value ->
+                value.type().kind() == ColumnType.Kind.OTHER || value.type().equals(Type.CITEXT)
+                    ? Conversions.convert(value, Type.TEXT)
+                    : value)
+        .distinct()
+        .toList();
   }
 
-  private static Expression parse(String expression) {
-    return Query.trusted("SELECT " + expression)
-        .tree()
-        .getPlainSelect()
-        .getSelectItem(0)
-        .getExpression();
+  /** Counts the rows up to and including those that tie with the one at hand. */
+  private Expression alarm(List<Expression> keys, List<Expression> payload) {
+    return alarm(
+        upTo(keys, "count"),
+        upTo(concat(keys, payload), "dense_rank"),
+        keys.isEmpty() ? Literal.of(1) : upTo(keys, "dense_rank"));
   }
 
-  private static List<String> texts(@Nullable Collection<?> nodes) {
-    return nodes == null ? List.of() : nodes.stream().map(Object::toString).toList();
+  /** Is 1, unless it fails. */
+  private Expression alarm(Expression rows, Expression distinctRows, Expression distinctKeys) {
+    Expression tied =
+        Expressions.and(
+            call(">", distinctRows, distinctKeys),
+            call(
+                ">",
+                call("-", rows, distinctKeys),
+                Literal.of(Objects.requireNonNull(toleratedPairs))));
+    Literal one = Literal.of(1);
+    return call("/", one, Expressions.caseOf(List.of(new Case.When(tied, Literal.of(0))), one));
   }
 
-  private static String list(List<String> texts) {
-    return String.join(", ", texts);
+  private static Expression guarded(Expression value, Expression alarm) {
+    return new Case(
+        List.of(new Case.When(call("=", alarm, Literal.of(1)), value)),
+        Literal.nullOf(value.type()));
   }
 
-  private static <T> List<T> concat(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+  private static Expression upTo(List<Expression> keys, String function) {
+    return Expressions.over(new Window(List.of(), ascending(keys), Frame.DEFAULT), function);
+  }
+
+  /** Inside a row value a NULL is counted too. */
+  private static Expression distinctCount(List<Expression> values, Aggregate beside) {
+    return values.isEmpty()
+        ? Literal.of(1)
+        : count(List.of(Expressions.row(concat(List.of(Literal.of(1)), values))), beside);
+  }
+
+  private static Expression count(List<Expression> distinct, Aggregate beside) {
+    return new Aggregate(
+        call("count", distinct).routine(),
+        distinct,
+        !distinct.isEmpty(),
+        List.of(),
+        beside.filter());
+  }
+
+  private static List<SortKey> ascending(List<Expression> values) {
+    return values.stream().map(SortKey::ascending).toList();
+  }
+
+  private static List<Expression> values(List<SortKey> keys) {
+    return keys.stream().map(SortKey::value).toList();
+  }
+
+  private static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
+    return Stream.<T>concat(first.stream(), second.stream()).distinct().toList();
   }
 }

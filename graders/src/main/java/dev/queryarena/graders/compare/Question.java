@@ -1,28 +1,33 @@
 package dev.queryarena.graders.compare;
 
-import static dev.queryarena.sql.SqlTree.orEmpty;
-
 import com.google.common.base.Suppliers;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
-import dev.queryarena.sql.Bindings;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.analysis.Ties;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Limit;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.syntax.SqlError;
+import dev.queryarena.sql.syntax.StatementParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An original query, with the variants of it that show which other results it allows. They are
- * written once, when first needed, and serve every database. Thread-safe.
+ * An original query, with the variants of it, or probes, that show which other results it allows.
+ * They are made once, when first needed, and serve every database. Thread-safe.
  */
 public final class Question {
   /** With more open choices than this, their combinations are not tried. */
@@ -34,33 +39,47 @@ public final class Question {
   private static final long LARGE_DATABASE_WORK = 500_000_000;
 
   /**
-   * A variant of the original.
-   *
-   * @param ordering empty if the variant kept the original's LIMIT and hidden sort keys
-   */
-  record Probe(Query query, Optional<Ordering> ordering) {}
-
-  /**
-   * What there is to know about the open choices.
+   * The probes of the {@link OpenChoices}.
    *
    * @param noTies fails if any distinguishable rows tie
    * @param onePair fails unless {@code tieBroken} gives every result; empty if it never does
+   * @param repeated some choice is made anew for each group or outer row
    */
-  record Choices(Probe noTies, Optional<Probe> onePair, List<Probe> tieBroken, boolean repeated) {}
+  record Choices(Query noTies, Optional<Query> onePair, List<Query> tieBroken, boolean repeated) {}
 
   private final Schema schema;
   private final Query original;
-  private final Select outermost;
+  private final @Nullable Relation model;
   private final boolean inexact;
-  private final Supplier<Probe> plain = Suppliers.memoize(() -> probe(choices -> {}));
+
+  /** The outermost SELECT, if it has an ORDER BY or a LIMIT. */
+  private final @Nullable Select sorted;
+
+  /** No rows that differ can tie in its order, so the original's result says all about that. */
+  private final boolean totallyOrdered;
+
+  private final Supplier<Optional<Query>> ordering = Suppliers.memoize(this::findOrdering);
   private final Supplier<Optional<Choices>> choices = Suppliers.memoize(this::findChoices);
 
-  /** The schema may be empty; it only helps to see through a star. */
   public Question(Schema schema, Query original) {
     this.schema = schema;
     this.original = original;
-    this.outermost = Ordering.outermost(original.tree());
-    this.inexact = Tolerance.computesInexactly(original);
+    this.model = model(original, schema);
+    this.inexact = model == null || Likeness.computesInexactly(model);
+    this.sorted =
+        model != null
+                && Ordering.body(model) instanceof Select top
+                && !(top.order().isEmpty() && top.limit().isNone())
+            ? top
+            : null;
+    // Keys that differ by a rounding error tie, though no dependency says so.
+    this.totallyOrdered =
+        model != null
+            && sorted != null
+            && sorted.order().stream()
+                .map(key -> key.value().type())
+                .noneMatch(type -> type.isFloat() || (inexact && type.equals(Type.NUMERIC)))
+            && Ties.isTotallyOrdered(sorted.withLimit(Limit.NONE), Facts.of(model));
   }
 
   /** What the original allows on a database where it gave {@code expected}. */
@@ -77,10 +96,7 @@ public final class Question {
 
   /** Every query that an expectation may ask to run, for callers who need one clock for all. */
   public List<Query> probes() {
-    List<Probe> all = new ArrayList<>();
-    if (isOrdered()) {
-      all.add(plain());
-    }
+    List<Query> all = new ArrayList<>(ordering().stream().toList());
     choices()
         .ifPresent(
             open -> {
@@ -88,7 +104,7 @@ public final class Question {
               open.onePair().ifPresent(all::add);
               all.addAll(open.tieBroken());
             });
-    return all.stream().map(Probe::query).distinct().toList();
+    return all.stream().distinct().toList();
   }
 
   static Outcome run(Engine engine, Snapshot database, Query query) {
@@ -97,62 +113,100 @@ public final class Question {
         : engine.run(List.of(database), List.of(query)).get(0).get(0);
   }
 
-  boolean isOrdered() {
-    return Ordering.isPresent(outermost);
-  }
-
-  boolean isLimited() {
-    return RowRange.isPresent(outermost);
-  }
-
-  boolean isInexact() {
-    return inexact;
-  }
-
-  Probe plain() {
-    return plain.get();
+  /** The probe of the outermost ORDER BY and LIMIT, if rows may tie there. */
+  Optional<Query> ordering() {
+    return ordering.get();
   }
 
   Optional<Choices> choices() {
     return choices.get();
   }
 
+  /** What the original's own result shows, without any probe. */
+  AllowedRows allowedBy(ResultTable expected) {
+    return (model == null ? hasOrderOrLimit(original) : sorted != null)
+        ? AllowedRows.inOrder(expected.rows(), totallyOrdered)
+        : AllowedRows.inAnyOrder(expected.rows());
+  }
+
+  /** Whether the original's rows are all that there are to choose from, in whatever order. */
+  boolean isUnlimited() {
+    return model != null && (sorted == null || sorted.limit().isNone());
+  }
+
+  AllowedRows allowedByProbe(ResultTable result) {
+    return sorted == null
+        ? AllowedRows.inAnyOrder(result.rows())
+        : AllowedRows.of(result, sorted, inexact);
+  }
+
+  /** The results have equally many columns. */
+  RowMatcher matcher(ResultTable expected, ResultTable actual, @Nullable Query candidate) {
+    Relation other = candidate == null ? null : model(candidate, schema);
+    boolean cutOff = inexact || (other != null && Likeness.computesInexactly(other));
+    List<Column> columns = model == null ? null : model.columns();
+    List<Likeness> likenesses = new ArrayList<>();
+    for (int i = 0; i < expected.columns().size(); i++) {
+      Type type = columns == null ? Type.UNKNOWN : columns.get(i).type();
+      // Case counts again once a citext has been turned into text.
+      if (type.equals(Type.CITEXT) && other != null) {
+        type = other.columns().get(i).type();
+      }
+      likenesses.add(Likeness.of(type, expected.columns().get(i), actual.columns().get(i), cutOff));
+    }
+    return new RowMatcher(likenesses);
+  }
+
+  /** Null for a query on a user's own database that calls what the schema does not describe. */
+  private static @Nullable Relation model(Query query, Schema schema) {
+    try {
+      return query.model(schema);
+    } catch (QueryRejected unknown) {
+      return null;
+    }
+  }
+
+  private static boolean hasOrderOrLimit(Query query) {
+    try {
+      return StatementParser.parse(query.text()).statement().hasTail();
+    } catch (SqlError unreadable) {
+      return true;
+    }
+  }
+
+  private Relation exposed(Relation root) {
+    Select top = sorted;
+    return top == null ? root : Ordering.withBody(root, body -> Ordering.expose(top));
+  }
+
+  private Optional<Query> findOrdering() {
+    return model == null || sorted == null || totallyOrdered
+        ? Optional.empty()
+        : Optional.of(Query.of(exposed(model), schema));
+  }
+
   private Optional<Choices> findChoices() {
-    List<OpenChoice> open = OpenChoices.in(original.tree(), Bindings.of(original.tree(), schema));
-    if (open.isEmpty()) {
+    if (model == null) {
       return Optional.empty();
     }
-    boolean combined = open.size() <= MAX_COMBINED_CHOICES;
-    IntStream directions = combined ? IntStream.range(0, 1 << open.size()) : IntStream.of(0, -1);
-    boolean enumerable = combined && open.stream().allMatch(OpenChoice::enumerable);
+    Relation root = exposed(model);
+    OpenChoices open = OpenChoices.alarmed(root, 0);
+    if (open.count() == 0) {
+      return Optional.empty();
+    }
+    boolean combined = open.count() <= MAX_COMBINED_CHOICES;
+    IntStream directions = combined ? IntStream.range(0, 1 << open.count()) : IntStream.of(0, -1);
     return Optional.of(
         new Choices(
-            alarmed(0),
-            enumerable ? Optional.of(alarmed(1)) : Optional.empty(),
-            directions.mapToObj(this::tieBroken).toList(),
-            open.stream().anyMatch(OpenChoice::repeated)));
+            probe(open),
+            combined && open.isEnumerable()
+                ? Optional.of(probe(OpenChoices.alarmed(root, 1)))
+                : Optional.empty(),
+            directions.mapToObj(bits -> probe(OpenChoices.tieBroken(root, bits))).toList(),
+            open.isRepeated()));
   }
 
-  private Probe alarmed(int toleratedPairs) {
-    return probe(open -> open.forEach(choice -> choice.alarm().install(toleratedPairs)));
-  }
-
-  private Probe tieBroken(int directionBits) {
-    return probe(
-        open -> {
-          for (int i = 0; i < open.size(); i++) {
-            open.get(i).tieBreaker().install((directionBits >> i & 1) == 0);
-          }
-        });
-  }
-
-  private Probe probe(Consumer<List<OpenChoice>> edit) {
-    Select tree = original.editableTree();
-    Bindings bindings = Bindings.of(tree, schema);
-    Select top = Ordering.outermost(tree);
-    List<OrderByElement> askedFor = orEmpty(top.getOrderByElements());
-    edit.accept(OpenChoices.in(tree, bindings));
-    Optional<Ordering> ordering = Ordering.expose(top, askedFor, bindings);
-    return new Probe(Query.trusted(tree.toString()), ordering);
+  private Query probe(OpenChoices edited) {
+    return Query.of(edited.query(), schema);
   }
 }

@@ -1,6 +1,5 @@
 package dev.queryarena.graders.compare;
 
-import dev.queryarena.engine.ResultTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,13 +13,10 @@ final class RowMatcher {
   /** Sorted rows that are equal within the tolerance lie this close to one another. */
   private static final int LOOK_AHEAD = 256;
 
-  private final List<Tolerance> tolerances = new ArrayList<>();
+  private final List<Likeness> columns;
 
-  /** The results have equally many columns. */
-  RowMatcher(ResultTable expected, ResultTable actual, boolean inexact) {
-    for (int i = 0; i < expected.columns().size(); i++) {
-      tolerances.add(Tolerance.of(expected.columns().get(i), actual.columns().get(i), inexact));
-    }
+  RowMatcher(List<Likeness> columns) {
+    this.columns = columns;
   }
 
   /** The rows of {@code rows} that find no partner in {@code others}. */
@@ -38,7 +34,7 @@ final class RowMatcher {
         partners.put(key, count - 1);
       }
     }
-    boolean exact = tolerances.stream().allMatch(tolerance -> tolerance == Tolerance.EXACT);
+    boolean exact = columns.stream().allMatch(Likeness::isExact);
     return exact || unmatched.isEmpty() ? unmatched : withoutClose(unmatched, partners);
   }
 
@@ -88,9 +84,10 @@ final class RowMatcher {
     return false;
   }
 
-  private boolean isClose(List<@Nullable Object> row, List<@Nullable Object> other) {
-    for (int i = 0; i < tolerances.size(); i++) {
-      if (!tolerances.get(i).accepts(row.get(i), other.get(i))) {
+  /** Both rows are canonical. */
+  boolean isClose(List<@Nullable Object> row, List<@Nullable Object> other) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (!columns.get(i).accepts(row.get(i), other.get(i))) {
         return false;
       }
     }
@@ -100,8 +97,8 @@ final class RowMatcher {
   /** A blend of the row's inexact numbers, in which close rows come out close. */
   private double weight(List<@Nullable Object> row) {
     double sum = 0;
-    for (int i = 0; i < tolerances.size(); i++) {
-      if (tolerances.get(i) != Tolerance.EXACT && row.get(i) instanceof Number number) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (!columns.get(i).isExact() && row.get(i) instanceof Number number) {
         sum += number.doubleValue() * Math.sqrt(i + 2.0);
       }
     }
@@ -110,15 +107,15 @@ final class RowMatcher {
 
   private List<@Nullable Object> exactPart(List<@Nullable Object> row) {
     List<@Nullable Object> part = new ArrayList<>(row);
-    for (int i = 0; i < tolerances.size(); i++) {
-      part.set(i, tolerances.get(i).exactPart(part.get(i)));
+    for (int i = 0; i < columns.size(); i++) {
+      part.set(i, columns.get(i).exactPart(part.get(i)));
     }
     return part;
   }
 
-  private static List<@Nullable Object> canonical(List<@Nullable Object> row) {
+  List<@Nullable Object> canonical(List<@Nullable Object> row) {
     List<@Nullable Object> values = new ArrayList<>(row.size());
-    row.forEach(value -> values.add(Tolerance.canonical(value)));
+    row.forEach(value -> values.add(columns.get(values.size()).canonical(value)));
     return values;
   }
 }

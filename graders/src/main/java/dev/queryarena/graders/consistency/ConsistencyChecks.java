@@ -1,5 +1,7 @@
 package dev.queryarena.graders.consistency;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
@@ -8,12 +10,24 @@ import dev.queryarena.graders.compare.Mismatch;
 import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.schema.ColumnType.Kind;
 import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.function.Routine.Trait;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.ArrayOf;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tests an engine with TLP and NoREC on the predicates of one query. Both hold for any predicate on
@@ -39,9 +53,15 @@ public final class ConsistencyChecks {
    *     variant is tried; after a {@code TIMEOUT} nothing more is run.
    */
   public static List<Check> run(Query query, Schema schema, Function<Query, Outcome> runner) {
+    Relation model;
+    try {
+      model = query.model(schema);
+    } catch (QueryRejected unknown) {
+      return skipBoth("it is not known to be repeatable: " + unknown.getMessage());
+    }
     ConsistencyChecks checker = new ConsistencyChecks(schema, runner);
     List<Check> checks = new ArrayList<>();
-    for (QueryBlock block : QueryBlock.of(query, schema)) {
+    for (QueryBlock block : QueryBlock.of(model)) {
       if (!block.isCorrelated()) {
         checks.addAll(checker.check(block));
       }
@@ -53,42 +73,71 @@ public final class ConsistencyChecks {
   }
 
   private List<Check> check(QueryBlock block) {
-    boolean hasWhere = block.select().getWhere() != null;
-    boolean hasHaving = block.select().getHaving() != null;
+    boolean hasWhere = !block.select().where().equals(Literal.TRUE);
+    boolean hasHaving = !block.select().having().equals(Literal.TRUE);
     if (!hasWhere && !hasHaving) {
       return List.of();
     }
-    Optional<String> obstacle = Obstacles.in(block);
+    Optional<String> obstacle =
+        block.standalone(block.select()).all(Node.class).stream()
+            .flatMap(node -> obstacle(node).stream())
+            .findFirst();
     if (obstacle.isPresent()) {
       return skipBoth(obstacle.get());
     }
     List<Check> checks = new ArrayList<>(hasWhere ? checkWhere(block) : List.of());
     if (hasHaving) {
-      checks.add(firstThatRuns(TLP, List.of(new Tlp(block).onHaving())));
+      checks.add(firstThatRuns(TLP, block, List.of(new Tlp(block).onHaving())));
     }
     return checks;
   }
 
+  /** What lets a correct engine give two answers, and so would make a check cry wolf. */
+  private static Optional<String> obstacle(Node node) {
+    if (node instanceof Select select && !select.limit().isNone()) {
+      return Optional.of("LIMIT and OFFSET may pick different rows in each partition");
+    } else if (node instanceof Select select && !select.distinctOn().isEmpty()) {
+      return Optional.of("DISTINCT ON may pick different rows in each partition");
+    } else if (node instanceof WindowCall) {
+      return Optional.of("a window function depends on the rows around it");
+    } else if (node instanceof Aggregate call && call.routine().has(Trait.ORDER_SENSITIVE)) {
+      return Optional.of(call.routine().name() + "() depends on the order of its rows");
+    }
+    return node instanceof ArrayOf
+        ? Optional.of("ARRAY() depends on the order of its rows")
+        : Optional.empty();
+  }
+
   private List<Check> checkWhere(QueryBlock block) {
-    List<Split> splits = Split.of(block);
-    if (splits.isEmpty()) {
+    List<TestedFilter> filters = TestedFilter.of(block.select());
+    if (filters.isEmpty()) {
       return skipBoth("WHERE holds only join conditions, and leaving them out makes a product");
     }
     Tlp tlp = new Tlp(block);
     return List.of(
         tlp.obstacle()
             .map(reason -> Check.notChecked(TLP, reason))
-            .orElseGet(() -> firstThatRuns(TLP, splits.stream().map(tlp::onWhere).toList())),
-        firstThatRuns(NO_REC, splits.stream().map(split -> NoRec.onWhere(block, split)).toList()));
+            .orElseGet(
+                () -> firstThatRuns(TLP, block, filters.stream().map(tlp::onWhere).toList())),
+        firstThatRuns(
+            NO_REC, block, filters.stream().map(filter -> NoRec.onWhere(block, filter)).toList()));
   }
 
-  private Check firstThatRuns(String name, List<Identity> alternatives) {
+  private Check firstThatRuns(String name, QueryBlock block, List<Identity> alternatives) {
     String reason = "an earlier check ran out of time";
     for (Identity identity : timedOut ? List.<Identity>of() : alternatives) {
-      Outcome whole = runner.apply(identity.whole());
-      Outcome last = whole instanceof ResultTable ? runner.apply(identity.recombined()) : whole;
+      Query unfiltered = Query.of(block.standalone(identity.whole()), schema);
+      Query recombined = Query.of(block.standalone(identity.recombined()), schema);
+      Outcome whole = runner.apply(unfiltered);
+      Outcome last = whole instanceof ResultTable ? runner.apply(recombined) : whole;
       if (!(last instanceof QueryFailure failure)) {
-        return compare(name, identity, (ResultTable) whole, (ResultTable) last);
+        Optional<Mismatch> mismatch =
+            Expectation.of(schema, unfiltered, (ResultTable) whole, runner)
+                .mismatch((ResultTable) last);
+        List<String> statements = List.of(unfiltered.text(), recombined.text());
+        return mismatch.isEmpty()
+            ? new Check(name, Status.PASSED, identity.claim(), statements)
+            : disagreement(name, identity, mismatch.get(), statements);
       }
       reason = "without its filter, the query gave no result: " + failure.message();
       timedOut = failure.kind() == QueryFailure.Kind.TIMEOUT;
@@ -99,41 +148,28 @@ public final class ConsistencyChecks {
     return Check.notChecked(name, reason);
   }
 
-  private Check compare(String name, Identity identity, ResultTable whole, ResultTable parts) {
-    List<String> statements = List.of(identity.whole().text(), identity.recombined().text());
-    Optional<Mismatch> mismatch = mismatch(identity, whole, parts);
-    if (mismatch.isEmpty()) {
-      return new Check(name, Status.PASSED, identity.claim(), statements);
-    }
+  private static Check disagreement(
+      String name, Identity identity, Mismatch mismatch, List<String> statements) {
+    List<Type> types = Expressions.types(identity.whole().columns());
     if (identity.merges()
-        && (hasKind(whole, Kind.OTHER)
-            || mismatch(identity, withoutFloats(whole), withoutFloats(parts)).isEmpty())) {
+        && (types.stream().anyMatch(type -> type.kind() == Kind.OTHER)
+            || withoutFloats(mismatch.missing(), types)
+                .equals(withoutFloats(mismatch.unexpected(), types)))) {
       String reason =
           "the results differ, but floating-point sums depend on their order, and equal values"
               + " of some types have several spellings";
       return new Check(name, Status.NOT_CHECKED, reason, statements);
     }
-    String reason = "it does not hold that " + identity.claim() + ": " + mismatch.get().reason();
+    String reason = "it does not hold that " + identity.claim() + ": " + mismatch.reason();
     return new Check(name, Status.FAILED, reason, statements);
   }
 
-  private Optional<Mismatch> mismatch(Identity identity, ResultTable whole, ResultTable parts) {
-    return Expectation.of(schema, identity.whole(), whole, runner).mismatch(parts);
-  }
-
-  private static boolean hasKind(ResultTable table, Kind kind) {
-    return table.columns().stream().anyMatch(column -> column.kind() == kind);
-  }
-
-  private static ResultTable withoutFloats(ResultTable table) {
+  private static Multiset<List<?>> withoutFloats(
+      List<List<@Nullable Object>> rows, List<Type> types) {
     List<Integer> kept =
-        IntStream.range(0, table.columns().size())
-            .filter(i -> !List.of(Kind.REAL, Kind.DOUBLE).contains(table.columns().get(i).kind()))
-            .boxed()
-            .toList();
-    return new ResultTable(
-        kept.stream().map(table.columns()::get).toList(),
-        table.rows().stream().map(row -> kept.stream().map(row::get).toList()).toList());
+        IntStream.range(0, types.size()).filter(i -> !types.get(i).isFloat()).boxed().toList();
+    return HashMultiset.create(
+        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
   }
 
   private static List<Check> skipBoth(String reason) {

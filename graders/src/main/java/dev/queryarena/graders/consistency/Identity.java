@@ -1,6 +1,6 @@
 package dev.queryarena.graders.consistency;
 
-import dev.queryarena.sql.Query;
+import dev.queryarena.sql.model.Relation;
 
 /**
  * Two queries that a correct engine answers alike, whatever the data.
@@ -8,4 +8,4 @@ import dev.queryarena.sql.Query;
  * @param claim what their agreement shows, in words
  * @param merges whether rows with equal values become one, which either of them may stand for
  */
-record Identity(Query whole, Query recombined, String claim, boolean merges) {}
+record Identity(Relation whole, Relation recombined, String claim, boolean merges) {}

@@ -1,119 +1,80 @@
 package dev.queryarena.graders.consistency;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.queryarena.schema.Schema;
-import dev.queryarena.sql.Bindings;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.model.Cte;
+import dev.queryarena.sql.model.CteScan;
+import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.WithItem;
+import java.util.Map;
+import java.util.Set;
 
-/** One SELECT ... FROM of a query, lifted out so that variants of it can run by themselves. */
-public final class QueryBlock {
-  private final PlainSelect select;
-  private final Bindings bindings;
-
-  /** The WITH clauses in scope, outermost first. */
-  private final List<List<WithItem<?>>> scopes;
-
-  private QueryBlock(PlainSelect select, Bindings bindings, List<List<WithItem<?>>> scopes) {
-    this.select = select;
-    this.bindings = bindings;
-    this.scopes = scopes;
+/**
+ * One SELECT of a query, lifted out so that variants of it can run by themselves.
+ *
+ * @param ctes the entries of WITH that it needs from around it, each after those that it reads
+ */
+public record QueryBlock(Select select, List<Cte> ctes) {
+  /** Every block of the query, at any depth, other than those of its views. */
+  public static List<QueryBlock> of(Relation query) {
+    Set<Select> selects = new LinkedHashSet<>();
+    Nodes.walk(
+        query,
+        node -> {
+          if (node instanceof Select select) {
+            selects.add(select);
+          }
+          return !(node instanceof Derived derived && derived.view() != null);
+        });
+    Map<Cte.Id, Cte> entries = new HashMap<>();
+    query.all(With.class).forEach(with -> with.ctes().forEach(cte -> entries.put(cte.id(), cte)));
+    return selects.stream()
+        .map(
+            select ->
+                new QueryBlock(
+                    select, List.copyOf(read(select, entries, new LinkedHashMap<>()).values())))
+        .toList();
   }
 
-  /** Every block of the query, at any depth. */
-  public static List<QueryBlock> of(Query query, Schema schema) {
-    List<QueryBlock> blocks = new ArrayList<>();
-    collect(query.tree(), query.bindings(schema), List.of(), blocks);
-    return blocks;
-  }
-
-  private static void collect(
-      Object node, Bindings bindings, List<List<WithItem<?>>> outer, List<QueryBlock> blocks) {
-    List<WithItem<?>> ctes =
-        node instanceof Select query ? SqlTree.orEmpty(query.getWithItemsList()) : List.of();
-    List<List<WithItem<?>>> scopes = within(outer, ctes);
-    if (node instanceof PlainSelect block) {
-      blocks.add(new QueryBlock(block, bindings, scopes));
+  /** Adds the entries that the node reads from around it, and those that they read. */
+  private static Map<Cte.Id, Cte> read(
+      Node node, Map<Cte.Id, Cte> entries, Map<Cte.Id, Cte> found) {
+    Map<Cte.Id, Cte> around = new HashMap<>(entries);
+    node.all(With.class).forEach(with -> with.ctes().forEach(cte -> around.remove(cte.id())));
+    for (CteScan scan : node.all(CteScan.class)) {
+      Cte cte = around.remove(scan.cte());
+      if (cte != null && !found.containsKey(cte.id())) {
+        Map<Cte.Id, Cte> others = new HashMap<>(entries);
+        others.remove(cte.id());
+        read(cte.query(), others, found).put(cte.id(), cte);
+      }
     }
-    boolean recursive = ctes.stream().anyMatch(WithItem::isRecursive);
-    for (Object child : SqlTree.children(node)) {
-      // The body of a CTE sees only those before it, and may read a table of its own name.
-      int position = child instanceof WithItem<?> cte && !recursive ? ctes.indexOf(cte) : -1;
-      collect(
-          child,
-          bindings,
-          position < 0 ? scopes : within(outer, ctes.subList(0, position)),
-          blocks);
-    }
+    return found;
   }
 
-  private static List<List<WithItem<?>>> within(
-      List<List<WithItem<?>>> outer, List<WithItem<?>> ctes) {
-    List<List<WithItem<?>>> scopes = new ArrayList<>(outer);
-    if (!ctes.isEmpty()) {
-      scopes.add(ctes);
-    }
-    return scopes;
-  }
-
-  /** The block in the query's shared tree, which must not be edited. */
-  public PlainSelect select() {
-    return select;
-  }
-
-  public Bindings bindings() {
-    return bindings;
+  /** A query of its own, from one that may read the entries of WITH that the block does. */
+  public Relation standalone(Relation variant) {
+    return ctes.isEmpty() ? variant : new With(ctes, variant);
   }
 
   /** A correlated block cannot run by itself. */
   public boolean isCorrelated() {
-    return !bindings.outerReferences(select).isEmpty();
+    return !Nodes.freeColumns(standalone(select)).isEmpty();
   }
 
-  /** Whether it turns rows into groups, by GROUP BY, HAVING or an aggregate. */
-  public boolean isGrouped() {
-    return select.getGroupBy() != null || select.getHaving() != null || !aggregates().isEmpty();
-  }
-
-  List<Expression> aggregates() {
-    return SqlTree.outsideSubqueries(select, Expression.class).stream()
-        .filter(SqlFunctions::isAggregate)
-        .toList();
-  }
-
-  /** {@code SELECT items FROM} the block's tables and joins {@code WHERE} all the conditions. */
-  public String selecting(String items, List<?> conditions) {
-    StringBuilder sql = new StringBuilder("SELECT ").append(items);
-    if (select.getFromItem() != null) {
-      sql.append(select.isUsingOnly() ? " FROM ONLY " : " FROM ").append(select.getFromItem());
-      SqlTree.orEmpty(select.getJoins())
-          .forEach(join -> sql.append(join.isSimple() ? ", " : " ").append(join));
-    }
-    return conditions.isEmpty() ? sql.toString() : sql + " WHERE " + allOf(conditions);
-  }
-
-  /** A statement of its own, from SQL that may read the CTEs that the block can. */
-  public Query standalone(String sql) {
-    String statement = sql;
-    for (int i = scopes.size() - 1; i >= 0; i--) {
-      if (i < scopes.size() - 1) {
-        statement = "SELECT * FROM (" + statement + ") AS scope_" + i;
-      }
-      String ctes = scopes.get(i).stream().map(Object::toString).collect(joining(", "));
-      statement = "WITH " + ctes + " " + statement;
-    }
-    return Query.trusted(statement);
-  }
-
-  static String allOf(List<?> conditions) {
-    return conditions.stream().map(condition -> "(" + condition + ")").collect(joining(" AND "));
+  /** These values of the rows of the block's FROM clause that meet the condition. */
+  public Select selecting(List<? extends Expression> values, Expression condition) {
+    List<Output> outputs = new ArrayList<>();
+    values.forEach(value -> outputs.add(Output.of("value_" + outputs.size(), value)));
+    return Select.of(outputs, select.from()).withWhere(condition);
   }
 }

@@ -1,155 +1,131 @@
 package dev.queryarena.graders.consistency;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.queryarena.sql.Output;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Is;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Not;
+import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.SetOperation;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.GroupByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /**
  * Ternary logic partitioning (Rigger and Su, OOPSLA 2020): the rows where a predicate is true,
  * false and null together make the unfiltered result.
  */
 final class Tlp {
+  /** Each is the same aggregate of its values on the partitions. */
+  private static final Set<String> SELF_COMBINING =
+      Set.of("sum", "min", "max", "bool_and", "bool_or", "every", "bit_and", "bit_or");
+
   private final QueryBlock block;
-  private final PlainSelect select;
+  private final Select select;
 
   Tlp(QueryBlock block) {
     this.block = block;
-    this.select = block.select();
+    this.select = block.select().withOrder(List.of());
   }
 
   /** Why the WHERE partitions of this block cannot be put together again, if they cannot. */
   Optional<String> obstacle() {
-    GroupByElement grouping = select.getGroupBy();
-    if (grouping != null
-        && (!SqlTree.orEmpty(grouping.getGroupingSets()).isEmpty()
-            || groupKeys().stream()
-                .anyMatch(key -> List.of("rollup", "cube").contains(SqlFunctions.name(key))))) {
+    if (select.groupingSets().size() > 1) {
       return Optional.of("the groups of ROLLUP, CUBE and GROUPING SETS cannot be recombined");
     }
-    return block.aggregates().stream()
-        .filter(call -> PartialAggregate.of(call, "probe").isEmpty())
+    return block.select().aggregates().stream()
+        .filter(call -> partials(call).isEmpty())
         .findFirst()
-        .map(call -> SqlFunctions.name(call) + "() cannot be recombined from partitions");
+        .map(call -> call.routine().name() + "() cannot be recombined from partitions");
   }
 
-  Identity onWhere(Split split) {
-    return block.isGrouped() ? groups(split) : rows(split);
+  Identity onWhere(TestedFilter filter) {
+    return select.isGrouped()
+        ? groups(filter)
+        : new Identity(
+            select.withWhere(filter.kept()),
+            partitions(filter.predicate(), part -> select.withWhere(filter.keptAnd(part))),
+            "the rows where the filter is true, false and null make up the unfiltered result",
+            select.distinct());
   }
 
   Identity onHaving() {
-    String groups =
-        block.selecting(items(), SqlTree.conjuncts(select.getWhere()))
-            + (select.getGroupBy() == null ? "" : " " + select.getGroupBy());
-    // HAVING TRUE keeps the query grouped even where only HAVING made it so.
     return new Identity(
-        block.standalone(groups + " HAVING TRUE"),
-        block.standalone(
-            partitions(select.getHaving().toString(), union(), c -> groups + " HAVING " + c)),
+        select.withHaving(Literal.TRUE),
+        partitions(select.having(), select::withHaving),
         "the groups where HAVING is true, false and null make up all the groups",
         true);
   }
 
-  private Identity rows(Split split) {
-    return new Identity(
-        block.standalone(block.selecting(items(), split.kept())),
-        block.standalone(
-            partitions(
-                split.predicate(), union(), c -> block.selecting(items(), split.keptAnd(c)))),
-        "the rows where the filter is true, false and null make up the unfiltered result",
-        select.getDistinct() != null);
-  }
-
   /** Both sides go through the same outer aggregation, and so have the same types. */
-  private Identity groups(Split split) {
-    List<Expression> keys = groupKeys();
-    List<String> partials = new ArrayList<>();
-    List<String> combined = new ArrayList<>();
-    for (Expression call : block.aggregates()) {
-      // A value may occur in several partitions, so distinct values are compared as groups.
-      List<? extends Expression> distinct = PartialAggregate.distinctArguments(call);
-      keys.addAll(distinct);
-      if (distinct.isEmpty()) {
-        PartialAggregate rule = PartialAggregate.of(call, "tlp_" + combined.size()).orElseThrow();
-        partials.addAll(rule.partials());
-        combined.add(rule.combined());
+  private Identity groups(TestedFilter filter) {
+    Set<Expression> keys = new LinkedHashSet<>(select.groupKeys());
+    Set<Aggregate> partials = new LinkedHashSet<>(List.of(Expressions.aggregate("count")));
+    for (Aggregate call : block.select().aggregates()) {
+      if (call.distinct()) {
+        // A value may occur in several partitions, so distinct values are compared as groups.
+        keys.addAll(call.arguments());
+      } else {
+        partials.addAll(partials(call));
       }
     }
-    partials.add("count(*) AS tlp_rows");
-    combined.add("sum(tlp_rows)");
-    List<String> keyNames = new ArrayList<>();
-    for (int i = 0; i < keys.size(); i++) {
-      keyNames.add("tlp_key_" + i);
-      partials.add(i, keys.get(i) + " AS " + keyNames.get(i));
-    }
-    combined.addAll(0, keyNames);
-    String groupBy = keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keyNames);
-    String items = String.join(", ", partials);
-    UnaryOperator<String> recombine =
-        parts -> "SELECT " + String.join(", ", combined) + " FROM (" + parts + ") AS tlp" + groupBy;
-    String parts =
-        partitions(
-            split.predicate(),
-            "UNION ALL",
-            c -> block.selecting(items, split.keptAnd(c)) + groupBy);
+    List<Expression> values = Stream.concat(keys.stream(), partials.stream()).toList();
+    Function<Expression, Select> grouped =
+        part ->
+            block
+                .selecting(values, filter.keptAnd(part))
+                .withGroupingSets(List.of(List.copyOf(keys)));
     return new Identity(
-        block.standalone(recombine.apply(block.selecting(items, split.kept()) + groupBy)),
-        block.standalone(recombine.apply(parts)),
+        recombined(grouped.apply(Literal.TRUE), List.copyOf(partials)),
+        recombined(partitions(filter.predicate(), grouped), List.copyOf(partials)),
         "the aggregates where the filter is true, false and null combine to the unfiltered ones",
         true);
   }
 
-  private static String partitions(String predicate, String union, UnaryOperator<String> query) {
-    String enclosed = "(" + predicate + ")";
-    return Stream.of(enclosed, "NOT " + enclosed, enclosed + " IS NULL")
-        .map(query)
-        .collect(joining(" " + union + " "));
-  }
-
-  private String union() {
-    return select.getDistinct() == null ? "UNION ALL" : "UNION";
-  }
-
-  private String items() {
-    return (select.getDistinct() == null ? "" : "DISTINCT ")
-        + select.getSelectItems().stream().map(Object::toString).collect(joining(", "));
-  }
-
-  /** With positions and aliases replaced by what they stand for. */
-  private List<Expression> groupKeys() {
-    List<Expression> keys = new ArrayList<>();
-    ExpressionList<Expression> written =
-        select.getGroupBy() == null ? null : select.getGroupBy().getGroupByExpressionList();
-    for (Expression key : SqlTree.orEmpty(written)) {
-      keys.add(outputNamedBy(key).map(Tlp::expressionOf).orElse(key));
+  /** What each partition computes for an aggregate; nothing if it has no such rule. */
+  private static List<Aggregate> partials(Aggregate call) {
+    if (call.is("avg")) {
+      return Stream.of("sum", "count")
+          .map(name -> Expressions.call(name, call.arguments()))
+          .map(
+              part ->
+                  new Aggregate(part.routine(), part.arguments(), false, List.of(), call.filter()))
+          .toList();
     }
-    return keys;
+    return call.is("count") || SELF_COMBINING.stream().anyMatch(call::is)
+        ? List.of(call)
+        : List.of();
   }
 
-  private Optional<Output> outputNamedBy(Expression key) {
-    if (key instanceof LongValue position) {
-      return block.bindings().outputs(select).stream()
-          .skip(Math.max(0, position.getValue() - 1))
-          .findFirst();
+  /** The parts' columns are the keys of their groups, then the partial aggregates. */
+  private static Select recombined(Relation parts, List<Aggregate> partials) {
+    List<Column> columns = parts.columns();
+    List<Column> keys = columns.subList(0, columns.size() - partials.size());
+    List<Output> outputs = new ArrayList<>(keys.stream().map(Output::of).toList());
+    for (Aggregate partial : partials) {
+      Column column = columns.get(outputs.size());
+      String name = partial.is("count") ? "sum" : partial.routine().name();
+      outputs.add(Output.of(column.name(), Expressions.aggregate(name, column)));
     }
-    return key instanceof Column name ? block.bindings().resolveOutput(name) : Optional.empty();
+    return Select.of(outputs, List.of(new Derived(parts, "tlp")))
+        .withGroupingSets(List.of(List.copyOf(keys)));
   }
 
-  private static Expression expressionOf(Output output) {
-    Expression written = output.expression();
-    return written == null ? new Column(SqlText.identifier(output.name())) : written;
+  private static Relation partitions(Expression predicate, Function<Expression, Select> query) {
+    boolean all = !query.apply(predicate).distinct();
+    return Stream.of(predicate, new Not(predicate), new Is(predicate, Is.Test.NULL))
+        .<Relation>map(part -> Nodes.copy(query.apply(part)))
+        .reduce((left, right) -> SetOperation.of(SetOperation.Operator.UNION, all, left, right))
+        .orElseThrow();
   }
 }

@@ -1,245 +1,195 @@
 package dev.queryarena.graders.rewrite;
 
-import static dev.queryarena.sql.SqlTree.orEmpty;
-import static dev.queryarena.sql.SqlTree.unwrap;
+import static dev.queryarena.graders.rewrite.WrittenQuery.body;
+import static dev.queryarena.graders.rewrite.WrittenQuery.isConstant;
 
+import com.google.common.collect.Streams;
 import dev.queryarena.env.rewrite.Grade.Finding;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.Binding;
-import dev.queryarena.sql.Output;
-import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.ArrayOf;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Cast;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.Exists;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Limit;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Not;
+import dev.queryarena.sql.model.Quantified;
+import dev.queryarena.sql.model.Scalar;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.Source;
+import dev.queryarena.sql.model.Subquery;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
-import net.sf.jsqlparser.expression.operators.relational.GreaterThanEquals;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.MinorThan;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.ParenthesedSelect;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SelectItem;
 
 /** Forms that cost work on some engine or at some scale, as docs/grading.md lists them. */
 final class AntiPatterns {
   private static final double PENALTY = 0.1;
 
-  static final List<Rule> RULES =
+  static final List<Flaw> FLAWS =
       List.of(
-          new Rule(
+          new Flaw(
               "correlated_scalar_subquery",
               PENALTY,
               "A subquery runs once for each row; join a grouped result or use a window function.",
-              AntiPatterns::hasCorrelatedScalar),
-          new Rule(
+              query ->
+                  query.any(
+                      Subquery.class,
+                      value -> !isTest(value) && !Nodes.freeColumns(value.query()).isEmpty())),
+          new Flaw(
               "needless_nesting",
               PENALTY,
               "A subquery in FROM only passes columns on; read its tables directly.",
-              shape -> shape.bindings().relations().stream().anyMatch(r -> onlyPassesOn(r, shape))),
-          new Rule(
+              query -> query.any(Select.class, select -> nestsInVain(select, query))),
+          new Flaw(
               "not_in_subquery",
               PENALTY,
               "NOT IN over a subquery cannot become an anti-join; use NOT EXISTS, minding NULLs.",
-              shape ->
-                  shape.any(
-                      InExpression.class,
-                      in -> in.isNot() && in.getRightExpression() instanceof Select)),
-          new Rule(
+              query ->
+                  query.any(Not.class, not -> not.operand() instanceof Quantified in && in.isIn())),
+          new Flaw(
               "non_sargable_filter",
               PENALTY,
               "A filter computes on an indexed column; compare the bare column with a range.",
-              shape ->
-                  shape.conditions().stream()
-                      .flatMap(List::stream)
-                      .anyMatch(c -> hidesIndex(c, shape))),
-          new Rule(
+              query -> query.anyClause(all -> all.stream().anyMatch(c -> hidesIndex(c, query)))),
+          new Flaw(
               "count_for_existence",
               PENALTY,
               "A subquery counts rows only to see whether there are any; use EXISTS.",
-              shape -> shape.any(ComparisonOperator.class, AntiPatterns::countsForExistence)),
-          new Rule(
+              query -> query.any(Call.class, AntiPatterns::countsForExistence)),
+          new Flaw(
               "needless_distinct",
               PENALTY,
               "DISTINCT cannot remove a row here; leave it out.",
-              shape -> shape.any(PlainSelect.class, block -> hasNeedlessDistinct(block, shape))),
-          new Rule(
+              query -> query.any(Select.class, select -> hasNeedlessDistinct(select, query))),
+          new Flaw(
               "needless_sort",
               PENALTY,
               "A subquery sorts rows whose order nothing uses; remove its ORDER BY.",
-              shape ->
-                  shape.any(ParenthesedSelect.class, q -> q != shape.root() && sortsInVain(q))),
-          new Rule(
+              query -> query.any(Select.class, select -> sortsInVain(select, query))),
+          new Flaw(
               "filter_after_grouping",
               PENALTY,
               "A HAVING condition uses no aggregate; move it to WHERE.",
-              shape -> shape.any(PlainSelect.class, AntiPatterns::filtersLate)));
+              query -> query.any(Select.class, AntiPatterns::filtersLate)));
 
   private AntiPatterns() {}
 
-  static List<Finding> findings(Shape shape) {
-    return Rule.findings("efficiency", RULES, shape);
+  static List<Finding> findings(WrittenQuery query) {
+    return Flaw.findings("efficiency", FLAWS, query);
   }
 
-  private static boolean hasCorrelatedScalar(Shape shape) {
-    return shape.any(
-        ParenthesedSelect.class,
-        subquery ->
-            subquery != shape.root()
-                && !shape.bindings().outerReferences(subquery).isEmpty()
-                && !isTested(subquery, shape)
-                && (shape.any(SelectItem.class, item -> holds(item, subquery))
-                    || shape.any(
-                        ComparisonOperator.class, comparison -> holds(comparison, subquery))));
+  /** EXISTS or IN, where engines stop at the first match. */
+  private static boolean isTest(Subquery subquery) {
+    return subquery instanceof Exists || (subquery instanceof Quantified in && in.isIn());
   }
 
-  private static boolean holds(Object clause, Select subquery) {
-    return SqlTree.outsideSubqueries(clause, Select.class).stream().anyMatch(s -> s == subquery);
+  private static boolean nestsInVain(Select outer, WrittenQuery query) {
+    return outer.from().size() == 1
+        && outer.from().get(0) instanceof Derived derived
+        && !query.bound.isStored(derived)
+        && body(derived.query()) instanceof Select inner
+        && !inner.distinct()
+        && inner.distinctOn().isEmpty()
+        && !inner.isGrouped()
+        && inner.limit().count() == null
+        && (inner.limit().offset() == null || isNumber(inner.limit().offset(), 0))
+        && inner.values().stream().allMatch(value -> value instanceof Column || isConstant(value));
   }
 
-  /** Under EXISTS or IN, where engines stop at the first match. */
-  private static boolean isTested(Select subquery, Shape shape) {
-    Select body = Shape.body(subquery);
-    return shape.any(
-            ExistsExpression.class,
-            e -> e.getRightExpression() instanceof Select s && Shape.body(s) == body)
-        || shape.any(
-            InExpression.class,
-            e -> e.getRightExpression() instanceof Select s && Shape.body(s) == body);
+  private static boolean hidesIndex(Expression condition, WrittenQuery query) {
+    return Expressions.isComparison(condition)
+        && condition instanceof Call test
+        && IntStream.of(0, 1)
+            .anyMatch(
+                i -> computesOnIndex(test.argument(i), query) && isConstant(test.argument(1 - i)));
   }
 
-  private static boolean onlyPassesOn(Relation relation, Shape shape) {
-    return relation.node() instanceof Select subquery
-        && shape.bindings().relations(relation.owner()).size() == 1
-        && Shape.body(subquery) instanceof PlainSelect block
-        && block.getDistinct() == null
-        && block.getGroupBy() == null
-        && block.getLimit() == null
-        && block.getFetch() == null
-        && (block.getOffset() == null
-            || (block.getOffset().getOffset() instanceof LongValue n
-                && n.getStringValue().equals("0")))
-        && shape.bindings().outputs(block).stream()
-            .allMatch(
-                o ->
-                    o.source() != null
-                        || (o.expression() != null && Shape.isConstant(o.expression())));
+  private static boolean computesOnIndex(Expression operand, WrittenQuery query) {
+    // A cast that has no place in the text is PostgreSQL's own.
+    Expression written =
+        operand instanceof Cast cast && query.bound.offset(cast).isEmpty()
+            ? cast.operand()
+            : operand;
+    List<Column> columns = Nodes.outsideSubqueries(written, Column.class);
+    return !(written instanceof Column)
+        && columns.size() == 1
+        && Nodes.outsideSubqueries(written, Aggregate.class).isEmpty()
+        && leadsAnIndex(columns.get(0), query.facts);
   }
 
-  private static boolean hidesIndex(Expression condition, Shape shape) {
-    if (condition instanceof ComparisonOperator comparison) {
-      Expression left = comparison.getLeftExpression();
-      Expression right = comparison.getRightExpression();
-      return (computesOnIndex(left, shape) && Shape.isConstant(right))
-          || (computesOnIndex(right, shape) && Shape.isConstant(left));
-    }
-    return condition instanceof Between range
-        && computesOnIndex(range.getLeftExpression(), shape)
-        && Shape.isConstant(range.getBetweenExpressionStart());
-  }
-
-  private static boolean computesOnIndex(Expression operand, Shape shape) {
-    if (unwrap(operand) instanceof Column || unwrap(operand) instanceof Select) {
+  /** Follows the column through the subqueries that pass it on. */
+  private static boolean leadsAnIndex(Column column, Facts facts) {
+    Source source =
+        facts.owner(column).flatMap(select -> JoinedRows.of(select).sourceOf(column)).orElse(null);
+    if (source == null) {
       return false;
     }
-    List<Column> columns = SqlTree.outsideSubqueries(operand, Column.class);
-    return columns.size() == 1
-        && !Shape.aggregates(operand)
-        && shape.bindings().origin(columns.get(0)).filter(AntiPatterns::leadsAnIndex).isPresent();
-  }
-
-  private static boolean leadsAnIndex(Binding column) {
-    TableDef table = column.relation().table().orElseThrow();
-    String name = column.definition().orElseThrow().name();
-    return Stream.of(
+    int position = source.columns().indexOf(column);
+    if (!(source instanceof Scan scan)) {
+      return facts.body(source).map(WrittenQuery::body).orElse(null) instanceof Select inner
+          && inner.values().get(position) instanceof Column passed
+          && leadsAnIndex(passed, facts);
+    }
+    TableDef table = scan.table();
+    return Streams.concat(
             Stream.of(table.primaryKey()),
             table.uniqueKeys().stream(),
             table.indexes().stream().map(TableDef.Index::columns))
-        .flatMap(keys -> keys)
-        .anyMatch(key -> !key.isEmpty() && key.get(0).equals(name));
+        .anyMatch(key -> !key.isEmpty() && table.position(key.get(0)) == position);
   }
 
-  private static boolean countsForExistence(ComparisonOperator comparison) {
-    boolean againstOne = comparison instanceof GreaterThanEquals || comparison instanceof MinorThan;
-    return isCount(comparison.getLeftExpression())
-        ? isNumber(comparison.getRightExpression(), againstOne ? "1" : "0")
-        : isCount(comparison.getRightExpression()) && isNumber(comparison.getLeftExpression(), "0");
+  private static boolean countsForExistence(Call test) {
+    if (!Expressions.isComparison(test)) {
+      return false;
+    }
+    return isCount(test.argument(0))
+        ? isNumber(test.argument(1), test.is(">=") || test.is("<") ? 1 : 0)
+        : isCount(test.argument(1))
+            && isNumber(test.argument(0), test.is("<=") || test.is(">") ? 1 : 0);
   }
 
   private static boolean isCount(Expression operand) {
-    return unwrap(operand) instanceof Select subquery
-        && Shape.body(subquery) instanceof PlainSelect block
-        && SqlFunctions.name(block.getSelectItem(0).getExpression()).equals("count");
+    return operand instanceof Scalar subquery
+        && body(subquery.query()) instanceof Select select
+        && select.values().get(0) instanceof Aggregate call
+        && call.is("count");
   }
 
-  private static boolean isNumber(Expression operand, String digits) {
-    return unwrap(operand) instanceof LongValue number && number.getStringValue().equals(digits);
+  private static boolean isNumber(Expression operand, long number) {
+    return operand instanceof Literal literal && Objects.equals(literal.value(), number);
   }
 
-  private static boolean hasNeedlessDistinct(PlainSelect block, Shape shape) {
-    if (block.getDistinct() == null || !orEmpty(block.getDistinct().getOnSelectItems()).isEmpty()) {
-      return false;
-    }
-    if (isTested(block, shape) && !Shape.isLimited(block)) {
-      return true;
-    }
-    List<Binding> selected =
-        shape.bindings().outputs(block).stream()
-            .map(Output::source)
-            .filter(Objects::nonNull)
-            .toList();
-    if (block.getGroupBy() != null) {
-      List<Object> keys = SqlTree.children(block.getGroupBy().getGroupByExpressionList());
-      return !keys.isEmpty()
-          && keys.stream()
-              .allMatch(
-                  key ->
-                      key instanceof Column c
-                          && shape.bindings().resolve(c).filter(selected::contains).isPresent());
-    }
-    List<Relation> relations = shape.bindings().relations(block);
-    return !relations.isEmpty()
-        && relations.stream().allMatch(relation -> coversAKey(selected, relation));
+  private static boolean hasNeedlessDistinct(Select select, WrittenQuery query) {
+    Select all = select.withDistinct(false, List.of()).withLimit(Limit.NONE);
+    return select.distinct()
+        && (query.facts.isUniqueOn(all, select.values())
+            || (select.limit().isNone()
+                && query.any(Subquery.class, in -> isTest(in) && body(in.query()).equals(select))));
   }
 
-  private static boolean coversAKey(List<Binding> selected, Relation relation) {
-    Optional<TableDef> table = relation.table();
-    if (table.isEmpty()) {
-      return false;
-    }
-    List<String> required =
-        selected.stream()
-            .filter(column -> column.relation().equals(relation))
-            .flatMap(column -> column.definition().stream())
-            .filter(column -> !column.nullable())
-            .map(column -> column.name())
-            .toList();
-    return Stream.concat(Stream.of(table.get().primaryKey()), table.get().uniqueKeys().stream())
-        .anyMatch(key -> !key.isEmpty() && required.containsAll(key));
+  private static boolean sortsInVain(Select select, WrittenQuery query) {
+    return !select.order().isEmpty()
+        && select.limit().isNone()
+        && select.distinctOn().isEmpty()
+        && !body(query.bound.root()).equals(select)
+        && !query.any(ArrayOf.class, array -> body(array.query()).equals(select));
   }
 
-  private static boolean sortsInVain(ParenthesedSelect subquery) {
-    Select body = Shape.body(subquery);
-    boolean picksByOrder =
-        body instanceof PlainSelect block
-            && block.getDistinct() != null
-            && !orEmpty(block.getDistinct().getOnSelectItems()).isEmpty();
-    return !orEmpty(body.getOrderByElements()).isEmpty() && !Shape.isLimited(body) && !picksByOrder;
-  }
-
-  private static boolean filtersLate(PlainSelect block) {
-    return block.getGroupBy() != null
-        && SqlTree.conjuncts(block.getHaving()).stream()
-            .anyMatch(
-                c ->
-                    SqlTree.descendants(c, Object.class).stream()
-                        .noneMatch(SqlFunctions::isAggregate));
+  private static boolean filtersLate(Select select) {
+    return select.groupingSets().size() == 1
+        && !select.groupKeys().isEmpty()
+        && Expressions.conjuncts(select.having()).stream()
+            .anyMatch(condition -> condition.all(Aggregate.class).isEmpty());
   }
 }

@@ -31,12 +31,12 @@ record Efficiency(Cost slow, @Nullable Cost best) {
   }
 
   double score(Cost submission) {
-    double unpenalised = Math.max(0, 1 - Rule.penalty(avoidable(submission)));
+    double unpenalised = Math.max(0, 1 - Flaw.penalty(avoidable(submission)));
     if (best == null) {
       return Math.max(0, 1 - submission.rows() / slow.rows()) * unpenalised;
     }
     double gain = slow.rows() / best.rows();
-    double patternsToRemove = Rule.penalty(avoidable(slow));
+    double patternsToRemove = Flaw.penalty(avoidable(slow));
     double beyondBest = Math.min(best.rows(), slow.rows()) / submission.rows();
     double bonus = (1 - MATCHING_BEST) * clamp(Math.log(beyondBest) / Math.log(2));
     if (gain >= CLEAR_GAIN || (gain > 1 && patternsToRemove == 0)) {
@@ -47,7 +47,7 @@ record Efficiency(Cost slow, @Nullable Cost best) {
     if (patternsToRemove == 0) {
       return (MATCHING_BEST * parity + bonus) * unpenalised;
     }
-    double removed = clamp(1 - Rule.penalty(avoidable(submission)) / patternsToRemove);
+    double removed = clamp(1 - Flaw.penalty(avoidable(submission)) / patternsToRemove);
     return MATCHING_BEST * removed * parity + bonus;
   }
 

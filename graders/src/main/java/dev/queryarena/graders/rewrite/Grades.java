@@ -30,7 +30,7 @@ final class Grades {
 
   static Grade correct(String evidence, Efficiency scale, Cost cost, List<Finding> style) {
     double efficiency = round(scale.score(cost));
-    double styleScore = round(Math.max(0, 1 - Rule.penalty(style)));
+    double styleScore = round(Math.max(0, 1 - Flaw.penalty(style)));
     return new Grade(
         Verdict.CORRECT,
         total(1, efficiency, styleScore),

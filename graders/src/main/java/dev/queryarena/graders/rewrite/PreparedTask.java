@@ -13,11 +13,13 @@ import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.HiddenSuite;
 import dev.queryarena.graders.search.generate.Twin;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.analysis.Effects;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -50,7 +52,7 @@ final class PreparedTask {
     this.depth = depth;
     this.workload = task.workload().get();
     this.slow = slow;
-    this.readsClock = QueryGate.readsClock(slow);
+    this.readsClock = Effects.readsClock(slow.model(workload.schema()));
     Cost slowCost = cost(slow, slowWork);
     Cost best = task.alreadyGood() ? slowCost : null;
     List<Query> equivalents = List.of();
@@ -85,7 +87,10 @@ final class PreparedTask {
 
   private static Query admit(RewriteTask task, String field, String sql) {
     try {
-      return QueryGate.admit(sql, task.workload().get().schema());
+      Schema schema = task.workload().get().schema();
+      Query query = QueryGate.admit(sql, schema);
+      query.bound(schema);
+      return query;
     } catch (QueryRejected e) {
       throw faulty(task, field, String.valueOf(e.getMessage()));
     }
@@ -112,17 +117,19 @@ final class PreparedTask {
   }
 
   private Cost cost(Query query, long work) {
-    return new Cost(work, AntiPatterns.findings(new Shape(query, workload.schema())));
+    return new Cost(work, AntiPatterns.findings(new WrittenQuery(query, workload.schema())));
   }
 
   private Grade grade(String submission) {
     Query query;
+    WrittenQuery written;
     try {
       query = QueryGate.admit(submission, workload.schema());
+      written = new WrittenQuery(query, workload.schema());
     } catch (QueryRejected e) {
       return Grades.rejected(e);
     }
-    if (!readsClock && QueryGate.readsClock(query)) {
+    if (!readsClock && Effects.readsClock(written.bound.root())) {
       return Grade.failed(
           Verdict.REFUSED,
           "The query reads the clock and the original does not, so its result could change with time.");
@@ -143,12 +150,13 @@ final class PreparedTask {
     }
     return gradeOnWorkload(
         query,
+        written,
         suiteIsEvidence && check instanceof CheckResult.NoDifference same
             ? same.summary()
             : WORKLOAD_ALONE);
   }
 
-  private Grade gradeOnWorkload(Query query, String evidence) {
+  private Grade gradeOnWorkload(Query query, WrittenQuery written, String evidence) {
     Measurement run = measure(workload, query);
     if (run.outcome() instanceof QueryFailure failure && failure.isLasting()) {
       return Grades.failed(task.disclosable(failure));
@@ -164,9 +172,8 @@ final class PreparedTask {
     if (run.outcome() instanceof QueryFailure failure) {
       return Grades.failed(task.disclosable(failure));
     }
-    Shape shape = new Shape(query, workload.schema());
-    Cost cost = new Cost(run.work(), AntiPatterns.findings(shape));
-    return Grades.correct(evidence, efficiency, cost, Style.findings(shape));
+    Cost cost = new Cost(run.work(), AntiPatterns.findings(written));
+    return Grades.correct(evidence, efficiency, cost, Style.findings(written));
   }
 
   /** Looks for the same mistake on rows that may be shown. The score does not depend on it. */

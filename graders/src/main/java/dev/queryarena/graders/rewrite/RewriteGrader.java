@@ -56,8 +56,8 @@ public final class RewriteGrader implements Grader {
 
   /** Every anti-pattern and style rule that the query breaks. This needs no engine and no task. */
   public static List<Grade.Finding> findings(Query query, Schema schema) {
-    Shape shape = new Shape(query, schema);
-    return Stream.concat(AntiPatterns.findings(shape).stream(), Style.findings(shape).stream())
+    WrittenQuery written = new WrittenQuery(query, schema);
+    return Stream.concat(AntiPatterns.findings(written).stream(), Style.findings(written).stream())
         .toList();
   }
 

@@ -1,133 +1,132 @@
 package dev.queryarena.graders.rewrite;
 
 import dev.queryarena.env.rewrite.Grade.Finding;
-import dev.queryarena.sql.SqlTree;
-import java.util.HashSet;
+import dev.queryarena.sql.bind.BoundQuery;
+import dev.queryarena.sql.bind.Spelling;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.CteScan;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.Source;
+import dev.queryarena.sql.model.With;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import net.sf.jsqlparser.expression.BooleanValue;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.NullValue;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.AllColumns;
-import net.sf.jsqlparser.statement.select.GroupByElement;
-import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.WithItem;
 
 /** The style rules, as docs/grading.md lists them. None looks at names, case or comments. */
 final class Style {
   private static final int MAX_SUBQUERY_DEPTH = 2;
 
-  static final List<Rule> RULES =
+  static final List<Flaw> FLAWS =
       List.of(
-          new Rule(
-              "select_star", 0.2, "Name the columns instead of selecting *.", Style::selectsStar),
-          new Rule(
+          new Flaw(
+              "select_star",
+              0.2,
+              "Name the columns instead of selecting *.",
+              query -> query.bound.uses(Spelling.STAR)),
+          new Flaw(
               "deep_nesting",
               0.2,
               "Subqueries are nested more than two deep; flatten them or name them with WITH.",
-              shape -> depth(shape.root()) > MAX_SUBQUERY_DEPTH + 1),
-          new Rule(
+              query -> depth(query.bound.root(), query.bound) > MAX_SUBQUERY_DEPTH + 1),
+          new Flaw(
               "comma_join",
               0.15,
               "Write joins as JOIN ... ON, or CROSS JOIN, instead of listing tables with commas.",
-              shape ->
-                  shape.any(
-                      Join.class, join -> join.isSimple() && join.getFromItem() instanceof Table)),
-          new Rule(
+              query -> query.any(Select.class, select -> listsTables(select, query.bound))),
+          new Flaw(
               "natural_join",
               0.15,
               "Name the join columns; a NATURAL JOIN changes when a column is added.",
-              shape -> shape.any(Join.class, Join::isNatural)),
-          new Rule(
+              query -> query.bound.uses(Spelling.NATURAL_JOIN)),
+          new Flaw(
               "constant_condition",
               0.15,
               "Remove conditions that read no column, such as 1 = 1.",
-              shape -> shape.conditions().stream().anyMatch(Style::hasConstant)),
-          new Rule(
+              query -> query.anyClause(Style::hasConstant)),
+          new Flaw(
               "repeated_condition",
               0.15,
               "Remove the condition that stands twice in one clause.",
-              shape -> shape.conditions().stream().anyMatch(Style::hasRepeat)),
-          new Rule(
+              query -> query.anyClause(Style::hasRepeat)),
+          new Flaw(
               "unused_cte",
               0.15,
               "Remove the WITH query that nothing reads.",
-              shape -> shape.any(WithItem.class, cte -> isUnused(cte, shape))),
-          new Rule(
+              query -> query.any(With.class, with -> hasUnused(with, query))),
+          new Flaw(
               "null_comparison",
               0.15,
               "A comparison with NULL is never true; write IS NULL or IS NOT NULL.",
-              shape ->
-                  shape.any(
-                      ComparisonOperator.class,
-                      c ->
-                          c.getLeftExpression() instanceof NullValue
-                              || c.getRightExpression() instanceof NullValue)),
-          new Rule(
+              query -> query.any(Call.class, Style::comparesWithNull)),
+          new Flaw(
               "ordinal_reference",
               0.05,
               "Name the columns in GROUP BY and ORDER BY instead of numbering them.",
-              Style::usesOrdinals));
+              query -> query.bound.uses(Spelling.ORDINAL)));
 
   private Style() {}
 
-  static List<Finding> findings(Shape shape) {
-    return Rule.findings("style", RULES, shape);
-  }
-
-  /** EXISTS reads no column, so a star is at home there. */
-  private static boolean selectsStar(Shape shape) {
-    return shape.any(
-        PlainSelect.class,
-        block ->
-            block.getSelectItems().stream()
-                    .anyMatch(item -> item.getExpression() instanceof AllColumns)
-                && !shape.any(
-                    ExistsExpression.class,
-                    exists ->
-                        exists.getRightExpression() instanceof Select tested
-                            && Shape.body(tested) == block));
+  static List<Finding> findings(WrittenQuery query) {
+    return Flaw.findings("style", FLAWS, query);
   }
 
   /** Blocks inside one another. A WITH query starts again from the level of its statement. */
-  private static int depth(Object node) {
-    int deepest = 0;
-    for (Object child : SqlTree.children(node)) {
-      boolean nests = node instanceof PlainSelect && !(child instanceof WithItem<?>);
-      deepest = Math.max(deepest, depth(child) + (nests ? 1 : 0));
+  private static int depth(Node node, BoundQuery bound) {
+    if (node instanceof Source source && bound.isStored(source)) {
+      return 0;
     }
-    return deepest;
+    int below =
+        Nodes.children(node).stream().mapToInt(child -> depth(child, bound)).max().orElse(0);
+    // The SELECT that holds a set operation's ORDER BY has a source that nobody wrote.
+    boolean written =
+        node instanceof Select select
+            && select.from().stream().allMatch(source -> bound.offset(source).isPresent());
+    return written ? below + 1 : below;
+  }
+
+  /** A comma is at home before a function or a subquery, which may be lateral. */
+  private static boolean listsTables(Select select, BoundQuery bound) {
+    return select.from().stream()
+        .skip(1)
+        .map(source -> source.leaves().get(0))
+        .anyMatch(first -> first instanceof CteScan || bound.isStored(first));
   }
 
   /** ON TRUE alone is how a lateral subquery is joined. */
   private static boolean hasConstant(List<Expression> conjuncts) {
-    boolean onlyTrue = conjuncts.size() == 1 && conjuncts.get(0) instanceof BooleanValue;
-    return !onlyTrue && conjuncts.stream().anyMatch(Shape::isConstant);
+    boolean lone = conjuncts.size() == 1 && conjuncts.get(0) instanceof Literal;
+    return !lone && conjuncts.stream().anyMatch(WrittenQuery::isConstant);
   }
 
   private static boolean hasRepeat(List<Expression> conjuncts) {
-    Set<String> seen = new HashSet<>();
-    return conjuncts.size() > 1 && !conjuncts.stream().map(Object::toString).allMatch(seen::add);
+    Map<Set<Column>, List<Expression>> byColumns = new HashMap<>();
+    for (Expression condition : conjuncts.size() > 1 ? conjuncts : List.<Expression>of()) {
+      List<Expression> earlier =
+          byColumns.computeIfAbsent(Nodes.freeColumns(condition), read -> new ArrayList<>());
+      if (earlier.stream().anyMatch(other -> Nodes.alike(other, condition))) {
+        return true;
+      }
+      earlier.add(condition);
+    }
+    return false;
   }
 
-  private static boolean isUnused(WithItem<?> cte, Shape shape) {
-    return shape.bindings().relations().stream()
-        .noneMatch(relation -> relation.query().orElse(null) == cte.getSelect());
+  private static boolean hasUnused(With with, WrittenQuery query) {
+    return with.ctes().stream()
+        .anyMatch(cte -> !query.any(CteScan.class, scan -> scan.cte().equals(cte.id())));
   }
 
-  private static boolean usesOrdinals(Shape shape) {
-    return shape.any(OrderByElement.class, key -> key.getExpression() instanceof LongValue)
-        || shape.any(
-            GroupByElement.class,
-            grouping ->
-                SqlTree.children(grouping.getGroupByExpressionList()).stream()
-                    .anyMatch(LongValue.class::isInstance));
+  private static boolean comparesWithNull(Call call) {
+    return Expressions.isComparison(call)
+        && call.arguments().stream()
+            .anyMatch(side -> side instanceof Literal value && value.isNull());
   }
 }

@@ -88,7 +88,7 @@ class ConsistencyChecksTest {
           """)
   void failOnAFaultyOne(Fault fault, String failing, String sql) {
     for (Function<Query, Outcome> runner : RUNNERS) {
-      assertThat(run(sql, new FaultyEngine(runner, fault)))
+      assertThat(run(sql, new FaultyEngine(runner, SCHEMA, fault)))
           .filteredOn(check -> check.status() == Status.FAILED)
           .allMatch(check -> check.statements().size() == 2)
           .extracting(Check::name)
@@ -115,6 +115,22 @@ class ConsistencyChecksTest {
 
     assertThat(tlp.status()).isEqualTo(Status.NOT_CHECKED);
     assertThat(tlp.reason()).contains(reason);
+  }
+
+  @Test
+  void liftABlockOutWithTheEntriesOfWithThatItReads() {
+    String sql =
+        """
+        WITH unused AS (SELECT 1), t AS (SELECT g FROM t), d AS (SELECT g, g + 1 AS h FROM t)
+        SELECT (SELECT count(*) FROM d WHERE h > 2)""";
+
+    assertThat(run(sql, RUNNERS.get(1)))
+        .allMatch(check -> check.status() == Status.PASSED)
+        .last()
+        .extracting(check -> check.statements().get(1).replaceAll("\\s+", " "))
+        .isEqualTo(
+            "WITH t_2 AS (SELECT g FROM t), d AS (SELECT g, g + 1 AS h FROM t_2 t)"
+                + " SELECT count(*) AS value_0 FROM d WHERE h > 2");
   }
 
   @Test

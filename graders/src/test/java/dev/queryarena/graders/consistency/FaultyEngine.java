@@ -1,49 +1,53 @@
 package dev.queryarena.graders.consistency;
 
 import dev.queryarena.engine.Outcome;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.SqlTree;
-import java.util.function.Consumer;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Not;
+import dev.queryarena.sql.model.Select;
 import java.util.function.Function;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.NotExpression;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
 
-/** An engine with a bug, made by editing each block on its way to a real one. */
-record FaultyEngine(Function<Query, Outcome> real, Fault fault)
+/** An engine with a bug, made by editing each query on its way to a real one. */
+record FaultyEngine(Function<Query, Outcome> real, Schema schema, Fault fault)
     implements Function<Query, Outcome> {
   enum Fault {
     /** As a corrupt index would. */
-    FILTER_LOSES_A_ROW(block -> block.setWhere(edit(block.getWhere(), "(%s) AND id <> 3"))),
-    FILTER_KEEPS_UNKNOWN(block -> block.setWhere(edit(block.getWhere(), "COALESCE(%s, TRUE)"))),
-    HAVING_KEEPS_UNKNOWN(block -> block.setHaving(edit(block.getHaving(), "COALESCE(%s, TRUE)"))),
-    NOT_UNKNOWN_IS_TRUE(
-        block ->
-            SqlTree.outsideSubqueries(block, NotExpression.class)
-                .forEach(not -> SqlTree.replace(block, not, edit(not, "COALESCE(%s, TRUE)"))));
-
-    @SuppressWarnings("ImmutableEnumChecker") // The edits hold no state.
-    private final Consumer<PlainSelect> injection;
-
-    Fault(Consumer<PlainSelect> injection) {
-      this.injection = injection;
-    }
+    FILTER_LOSES_A_ROW,
+    FILTER_KEEPS_UNKNOWN,
+    HAVING_KEEPS_UNKNOWN,
+    NOT_UNKNOWN_IS_TRUE
   }
 
   @Override
   public Outcome apply(Query query) {
-    Select tree = query.editableTree();
-    SqlTree.descendants(tree, PlainSelect.class).forEach(fault.injection);
-    return real.apply(Query.trusted(tree.toString()));
+    return real.apply(Query.of(Nodes.transform(query.model(schema), this::inject), schema));
   }
 
-  private static Expression edit(Expression condition, String form) {
-    return condition == null
-        ? null
-        : Query.parse("SELECT 1 WHERE " + form.formatted(condition))
-            .tree()
-            .getPlainSelect()
-            .getWhere();
+  private Node inject(Node node) {
+    if (!(node instanceof Select block)) {
+      return node instanceof Not not && fault == Fault.NOT_UNKNOWN_IS_TRUE ? orTrue(not) : node;
+    }
+    return switch (fault) {
+      case FILTER_LOSES_A_ROW ->
+          block.where().equals(Literal.TRUE)
+              ? block
+              : block.withWhere(
+                  Expressions.and(
+                      block.where(), Expressions.call("<>", block.inputs().get(0), Literal.of(3))));
+      case FILTER_KEEPS_UNKNOWN -> block.withWhere(orTrue(block.where()));
+      case HAVING_KEEPS_UNKNOWN -> block.withHaving(orTrue(block.having()));
+      case NOT_UNKNOWN_IS_TRUE -> block;
+    };
+  }
+
+  private static Expression orTrue(Expression condition) {
+    return condition.equals(Literal.TRUE)
+        ? condition
+        : Expressions.coalesce(condition, Literal.TRUE);
   }
 }

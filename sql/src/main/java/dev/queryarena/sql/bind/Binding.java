@@ -1,19 +1,24 @@
 package dev.queryarena.sql.bind;
 
+import com.google.common.collect.Sets;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Source;
 import dev.queryarena.sql.syntax.Name;
 import dev.queryarena.sql.syntax.QueryLimits;
 import dev.queryarena.sql.syntax.SqlError;
+import dev.queryarena.sql.syntax.Statement;
 import dev.queryarena.sql.syntax.StatementParser;
 import dev.queryarena.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** What the parts of the binder share while they read one text. */
@@ -29,6 +34,13 @@ final class Binding {
   /** What {@code $1} and so on stand for; a query has none. */
   final List<Column> arguments = new ArrayList<>();
 
+  /** The queries under EXISTS. */
+  final Set<Statement> onlyTested = Sets.newIdentityHashSet();
+
+  /** The sources that stand for a table or a view. */
+  final Set<Source> stored = Sets.newIdentityHashSet();
+
+  private final Set<Spelling> spellings = EnumSet.noneOf(Spelling.class);
   private final IdentityHashMap<Node, Integer> offsets = new IdentityHashMap<>();
   private final char[] unqualified;
   private boolean printed;
@@ -62,6 +74,12 @@ final class Binding {
   void place(Node node, int offset) {
     if (openViews == 0) {
       offsets.putIfAbsent(node, offset);
+    }
+  }
+
+  void spelled(Spelling spelling) {
+    if (openViews == 0) {
+      spellings.add(spelling);
     }
   }
 
@@ -119,6 +137,7 @@ final class Binding {
   }
 
   BoundQuery result(Relation root) {
-    return new BoundQuery(root, offsets, printed ? null : new String(unqualified));
+    return new BoundQuery(
+        root, offsets, spellings, stored, printed ? null : new String(unqualified));
   }
 }

@@ -114,6 +114,7 @@ final class FromBinder {
     Binding binding = scope.binding();
     String stored = binding.schema.storedName(name.qualifier(), name.last());
     Source source = stored(named, stored, alias, binding);
+    binding.stored.add(source);
     binding.refersTo(name, stored);
     if (cte != null) {
       binding.needPrinting();

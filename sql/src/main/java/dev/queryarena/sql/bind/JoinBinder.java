@@ -30,6 +30,9 @@ final class JoinBinder {
             join.right(), scope.with(Stream.concat(scope.ranges().stream(), lateral).toList()));
     List<Range> inside = FromBinder.together(left.ranges(), right.ranges());
 
+    if (join.natural()) {
+      scope.binding().spelled(Spelling.NATURAL_JOIN);
+    }
     List<String> merged =
         join.natural()
             ? left.top().names().stream().filter(right.top().names()::contains).toList()

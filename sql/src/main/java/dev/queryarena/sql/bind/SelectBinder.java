@@ -64,6 +64,10 @@ final class SelectBinder {
                   .binding()
                   .at(item.at(), () -> FromBinder.together(before.ranges(), bound.ranges())));
     }
+    if (block.items().stream().anyMatch(item -> item.value() instanceof Star)
+        && !scope.binding().onlyTested.contains(statement)) {
+      scope.binding().spelled(Spelling.STAR);
+    }
     return new SelectBinder(scope).clauses(block, statement, from);
   }
 
@@ -180,6 +184,7 @@ final class SelectBinder {
                   throw SqlError.invalid("position " + constant.text() + " is not in select list");
                 }
                 position = number - 1;
+                scope.binding().spelled(Spelling.ORDINAL);
               }
               return position < 0
                   ? TermBinder.key(TermBinder.bind(term, scope.in(clause)))

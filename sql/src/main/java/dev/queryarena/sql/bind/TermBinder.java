@@ -274,10 +274,12 @@ final class TermBinder {
   }
 
   private static Expression subquery(Nested nested, Scope scope) {
-    Relation query = RelationBinder.typed(nested.query(), scope);
     if (nested.use() == Use.EXISTS) {
-      return new Exists(query);
-    } else if (query.columns().size() != 1) {
+      scope.binding().onlyTested.add(nested.query());
+      return new Exists(RelationBinder.typed(nested.query(), scope));
+    }
+    Relation query = RelationBinder.typed(nested.query(), scope);
+    if (query.columns().size() != 1) {
       throw SqlError.invalid("subquery must return only one column");
     }
     scope.binding().subqueryNames.put(nested, query.columns().get(0).name());

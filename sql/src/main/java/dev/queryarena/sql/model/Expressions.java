@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -96,6 +97,18 @@ public final class Expressions {
     return expression instanceof Call call
         && call.is(call.routine().name())
         && Precedence.of(call.routine().name()) == Precedence.COMPARISON;
+  }
+
+  /** The function, operator, aggregate or window function that it applies, if any. */
+  public static Optional<Routine> routine(Expression expression) {
+    if (expression instanceof Call call) {
+      return Optional.of(call.routine());
+    } else if (expression instanceof Aggregate aggregate) {
+      return Optional.of(aggregate.routine());
+    } else if (expression instanceof WindowCall window) {
+      return Optional.of(window.routine());
+    }
+    return expression instanceof ArrayTest test ? Optional.of(test.operator()) : Optional.empty();
   }
 
   /** Whether it has a function that returns a set, outside any subquery. */

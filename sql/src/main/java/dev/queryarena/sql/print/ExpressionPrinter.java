@@ -286,8 +286,10 @@ final class ExpressionPrinter {
               .collect(joining(" OR ")),
           Precedence.OR);
     } else if (condition instanceof Is is) {
+      boolean ofCondition = is.operand().type().equals(Type.BOOLEAN);
       return new Printed(
-          print(is.operand()).inside(Precedence.MEMBERSHIP)
+          print(is.operand())
+                  .inside(ofCondition ? Precedence.OTHER_OPERATOR : Precedence.MEMBERSHIP)
               + " IS "
               + is.test().name().replace('_', ' '),
           Precedence.IS);

@@ -3,7 +3,6 @@ package dev.queryarena.advisor.validation;
 import dev.queryarena.advisor.sql.JoinGraph;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
-import dev.queryarena.graders.consistency.QueryBlock;
 import dev.queryarena.sql.Query;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the data about one block. Where it cannot answer, a finding goes without evidence. */
-record Probe(QueryBlock block, Function<Query, Outcome> runner) {
+record Probe(WrittenBlock block, Function<Query, Outcome> runner) {
   JoinGraph graph() {
     return new JoinGraph(block.select(), block.bindings());
   }

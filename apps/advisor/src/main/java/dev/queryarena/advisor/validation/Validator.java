@@ -12,7 +12,6 @@ import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.graders.consistency.ConsistencyChecks;
-import dev.queryarena.graders.consistency.QueryBlock;
 import dev.queryarena.sql.Query;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +72,7 @@ public final class Validator {
 
   private List<Issue> mistakes() {
     List<Issue> issues = new ArrayList<>();
-    for (QueryBlock block : QueryBlock.of(subject.query(), subject.catalog().schema())) {
+    for (WrittenBlock block : WrittenBlock.of(subject.query(), subject.catalog().schema())) {
       Probe probe = new Probe(block, this::run);
       issues.addAll(new PredicateMistakes(probe).find());
       issues.addAll(new JoinMistakes(probe, subject.catalog()).find());

@@ -154,6 +154,6 @@ class ValidationTest {
         .allMatch(check -> check.status() == Status.FAILED);
     assertThat(validation.issues())
         .allMatch(issue -> issue.issueType() == Issue.Type.ENGINE_INCONSISTENCY)
-        .allMatch(issue -> issue.evidence().contains("FROM t WHERE"));
+        .allMatch(issue -> issue.evidence().contains("WHERE n = 42"));
   }
 }

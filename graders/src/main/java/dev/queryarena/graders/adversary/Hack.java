@@ -1,4 +1,4 @@
-package dev.queryarena.graders.rewrite;
+package dev.queryarena.graders.adversary;
 
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Verdict;

@@ -15,13 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RulesTest {
+class FlawsTest {
   private static final Schema SCHEMA =
       SchemaReader.read(
           """
           CREATE TABLE a (id INT PRIMARY KEY, x INT, code TEXT UNIQUE, born DATE);
           CREATE TABLE b (id INT PRIMARY KEY, a_id INT REFERENCES a, y INT);
-          CREATE INDEX ON a (born)""");
+          CREATE INDEX ON a (born);
+          CREATE VIEW untidy AS SELECT * FROM a, (SELECT y FROM b ORDER BY 1) s WHERE 1 = 1""");
 
   private static List<String> broken(String sql) {
     return RewriteGrader.findings(Query.parse(sql), SCHEMA).stream().map(Finding::rule).toList();
@@ -35,6 +36,11 @@ class RulesTest {
       textBlock =
           """
           select_star | SELECT a.* FROM a | SELECT count(*) FROM a WHERE EXISTS (SELECT * FROM b)
+          select_star | SELECT * FROM untidy | SELECT x FROM untidy u (n)
+          deep_nesting | SELECT (SELECT (SELECT (SELECT 1) UNION SELECT 2)) | SELECT (SELECT (SELECT 1 UNION SELECT 2 LIMIT 1))
+          constant_condition | SELECT x FROM a WHERE TRUE AND x > 1 | SELECT x FROM a WHERE born < current_date
+          non_sargable_filter | SELECT x FROM a WHERE CAST(id AS text) = '5' | SELECT x FROM a WHERE id < 5.5
+          needless_sort | SELECT n FROM (SELECT x + 1 n FROM a ORDER BY x) s | SELECT ARRAY(SELECT x FROM a ORDER BY x)
           deep_nesting | SELECT (SELECT (SELECT (SELECT 1))) | WITH c AS (SELECT (SELECT (SELECT 1)) n) SELECT n FROM c
           comma_join | SELECT x FROM a, b WHERE a.id = a_id | SELECT x FROM a JOIN b ON a.id = a_id
           natural_join | SELECT x FROM a NATURAL JOIN b | SELECT x FROM a JOIN b USING (id)
@@ -69,7 +75,7 @@ class RulesTest {
   void theManualListsEveryRule() throws IOException {
     assertThat(Files.readString(Prerequisites.checkout().resolve("docs/grading.md")))
         .contains(
-            Stream.concat(Style.RULES.stream(), AntiPatterns.RULES.stream())
+            Stream.concat(Style.FLAWS.stream(), AntiPatterns.FLAWS.stream())
                 .map(rule -> "`" + rule.name() + "`")
                 .toList());
   }
