@@ -24,7 +24,7 @@ public final class Embedding {
   static Grade gradeRewrite() {
     RewriteTask task = TaskLibrary.builtIn().task("easy_select_optimization", 0);
     // An engine and a grader are thread-safe and costly to make, so keep one of each.
-    try (Engine engine = Engines.h2()) {
+    try (Engine engine = Engines.postgres()) {
       return new RewriteGrader(engine, RewriteGrader.Depth.FAST)
           .grade(
               task,

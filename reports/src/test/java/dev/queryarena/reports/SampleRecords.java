@@ -57,6 +57,10 @@ public final class SampleRecords {
     return graded(agent, task, 0, Grade.failed(Verdict.TIMEOUT, "Too many rows."));
   }
 
+  public static RewriteAttempt unsupported(String agent, String task) {
+    return graded(agent, task, 0, Grade.failed(Verdict.UNSUPPORTED, "H2 cannot run this."));
+  }
+
   public static RewriteAttempt ungradable(String agent, String task, long seed) {
     return graded(agent, task, seed, Grade.ungradable(Verdict.UNGRADED, "No evidence."));
   }

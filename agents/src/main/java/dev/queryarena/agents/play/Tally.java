@@ -46,7 +46,10 @@ public record Tally(
   }
 
   private static Tally of(String label, List<Episode> episodes) {
-    List<Episode> graded = episodes.stream().filter(e -> !e.taskUngradable()).toList();
+    List<Episode> graded =
+        episodes.stream()
+            .filter(e -> !e.taskUngradable() && e.verdict() != Verdict.UNSUPPORTED)
+            .toList();
     Collection<List<Episode>> instances =
         graded.stream().collect(groupingBy(e -> List.of(e.taskId(), e.seed()))).values();
     long correct = episodes.stream().filter(e -> e.verdict() == Verdict.CORRECT).count();

@@ -50,6 +50,7 @@ class SparkJobIT {
             out,
             "--depth",
             "fast",
+            "--engine=h2",
             "--wave",
             6,
             "--partitions",

@@ -39,8 +39,8 @@ final class HarnessSpeed {
           JoinOptimaBenchmark.class.getName(), new Title("Join game", "exact optima"));
   private static final int ITERATIONS = 2;
 
-  /** A grade runs much code in two JVMs, which take half a minute to compile it on two cores. */
-  private static final int FULL_GRADER_WARM_UP_ITERATIONS = 4 * ITERATIONS;
+  /** A grade runs much code, which the JVM takes long to compile. */
+  private static final int GRADER_WARM_UP_ITERATIONS = 4 * ITERATIONS;
 
   private final JmhSession jmh;
   private final Map<String, Engine> engines;
@@ -58,13 +58,12 @@ final class HarnessSpeed {
     try (ForkHandoff handoff = new ForkHandoff()) {
       List<ChainedOptionsBuilder> jobs = new ArrayList<>();
       for (Engine engine : engines.values()) {
-        jobs.add(grading(engine, handoff, full));
+        jobs.add(grading(engine, handoff));
         if (full && engine.kind() == EngineKind.H2) {
-          jobs.add(
-              steady(PlainJdbcBenchmark.class).warmupIterations(FULL_GRADER_WARM_UP_ITERATIONS));
+          jobs.add(steady(PlainJdbcBenchmark.class).warmupIterations(GRADER_WARM_UP_ITERATIONS));
         }
         if (full && CORES > 1) {
-          jobs.add(grading(engine, handoff, true).threads(CORES));
+          jobs.add(grading(engine, handoff).threads(CORES));
         }
       }
       jobs.add(steady(JoinStepBenchmark.class).param("dataset", joinDataset));
@@ -76,14 +75,9 @@ final class HarnessSpeed {
     }
   }
 
-  private ChainedOptionsBuilder grading(Engine engine, ForkHandoff handoff, boolean full)
-      throws IOException {
+  private ChainedOptionsBuilder grading(Engine engine, ForkHandoff handoff) throws IOException {
     ChainedOptionsBuilder job = steady(GraderBenchmark.class).param("engine", engine.kind().name());
-    if (full) {
-      job.warmupIterations(FULL_GRADER_WARM_UP_ITERATIONS);
-    } else {
-      job.param("tasks", "1");
-    }
+    job.warmupIterations(GRADER_WARM_UP_ITERATIONS);
     if (engine.url().isPresent()) {
       job.jvmArgsPrepend(handoff.send(engine.url().get().withSecrets()));
     }
@@ -122,7 +116,6 @@ final class HarnessSpeed {
                 params.getParam("dataset"),
                 params.getParam("mode"),
                 "false".equals(params.getParam("withWorkload")) ? "without the workload" : null,
-                "1".equals(params.getParam("tasks")) ? "the easy task only" : null,
                 params.getThreads() > 1 ? params.getThreads() + " threads" : null)
             .filter(Objects::nonNull)
             .collect(Collectors.joining(", "));

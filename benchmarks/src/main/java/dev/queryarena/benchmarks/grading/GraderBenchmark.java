@@ -30,9 +30,6 @@ public class GraderBenchmark {
   @Param({"H2", "POSTGRES"})
   public EngineKind engine;
 
-  @Param(SubmissionStream.ALL_TASKS)
-  public int tasks;
-
   private Engine running;
   private Grader grader;
 
@@ -40,7 +37,7 @@ public class GraderBenchmark {
   public void prepareTasks() throws IOException {
     running = ForkEngines.open(engine);
     grader = new RewriteGrader(running, RewriteGrader.Depth.FAST);
-    SubmissionStream.TASKS.subList(0, tasks).forEach(task -> grader.grade(task, task.slowQuery()));
+    SubmissionStream.TASKS.forEach(task -> grader.grade(task, task.slowQuery()));
   }
 
   @Benchmark

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
@@ -17,8 +16,6 @@ import org.openjdk.jmh.annotations.State;
  */
 @State(Scope.Thread)
 public class SubmissionStream {
-  static final String ALL_TASKS = "3";
-
   static final List<RewriteTask> TASKS =
       Stream.of("easy_select_optimization", "medium_join_optimization", "hard_complex_optimization")
           .map(id -> TaskLibrary.builtIn().task(id, 0))
@@ -26,19 +23,15 @@ public class SubmissionStream {
 
   record Next(int taskIndex, RewriteTask task, String sql) {}
 
-  /** How many of the tasks take part. Preparing each costs a new JVM several seconds. */
-  @Param(ALL_TASKS)
-  public int tasks;
-
   private final Map<String, Map<String, String>> samples = SampleAnswers.read();
   private final long stream = System.identityHashCode(this);
   private long count;
 
   Next next() {
-    int index = (int) (count++ % tasks);
+    int index = (int) (count++ % TASKS.size());
     RewriteTask task = TASKS.get(index);
     String sql =
-        count / tasks % 2 == 0
+        count / TASKS.size() % 2 == 0
             ? task.referenceQuery()
             : Objects.requireNonNull(samples.get(task.taskId())).get(SampleAnswers.SOUND);
     return new Next(index, task, "/* attempt " + stream + "." + count + " */ " + sql);

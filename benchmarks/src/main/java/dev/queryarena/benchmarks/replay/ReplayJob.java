@@ -88,7 +88,7 @@ public final class ReplayJob {
   }
 
   private OpenEngines openEngines() {
-    return OpenEngines.of(engineOptions, engineOptions.kinds(EngineKind.H2));
+    return OpenEngines.of(engineOptions, engineOptions.kinds(EngineKind.POSTGRES));
   }
 
   private RowGrader grader(OpenEngines engines) {

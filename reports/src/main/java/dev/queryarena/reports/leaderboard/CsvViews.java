@@ -53,6 +53,7 @@ final class CsvViews {
             .column("work_ratio", RewriteStanding::workRatio)
             .column("work_ratio_keep_better", RewriteStanding::workRatioKeepBetter)
             .column("share_slower", RewriteStanding::shareSlower)
+            .column("coverage", RewriteStanding::coverage)
             .column("families", RewriteStanding::families)
             .column("answered", RewriteStanding::answered)
             .column("instances", RewriteStanding::instances);

@@ -4,7 +4,6 @@ import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.reports.run.RewriteAttempt;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -21,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Tallies the rewrites graded on one engine. Attempts are averaged within an instance, instances
  * within a family, and families within the board, so repeating an easy task buys nothing. An
  * instance that an agent left out counts as a failure, and one that cannot be graded counts for
- * nobody.
+ * nobody. An answer that the engine cannot run says nothing of the agent, so it lowers the agent's
+ * coverage and none of its means.
  */
 final class RewriteBoard {
   private static final double ROUNDING = 1e-9;
@@ -72,7 +72,9 @@ final class RewriteBoard {
         (id, family) -> {
           for (String agent : new TreeSet<>(family.byAgent.keySet())) {
             double total = family.mean(agent, tally -> tally.total);
-            scores.add(new TaskScore(engine, id, family.difficulty, agent, total));
+            if (family.covered(agent) > 0) {
+              scores.add(new TaskScore(engine, id, family.difficulty, agent, total));
+            }
           }
         });
     return scores;
@@ -108,6 +110,8 @@ final class RewriteBoard {
               Math.exp(mean(slice, agent, tally -> tally.logRatio)),
               Math.exp(mean(slice, agent, tally -> tally.logRatioKeepBetter)),
               mean(slice, agent, tally -> tally.slower),
+              slice.stream().mapToDouble(family -> family.covered(agent)).sum()
+                  / slice.stream().mapToLong(family -> family.seeds.size()).sum(),
               slice.size(),
               slice.stream().mapToLong(family -> family.instances(agent).size()).sum(),
               slice.stream().mapToLong(family -> family.seeds.size()).sum(),
@@ -129,16 +133,23 @@ final class RewriteBoard {
   }
 
   private static double mean(List<Family> slice, String agent, ToDoubleFunction<Tally> measure) {
-    return slice.stream().mapToDouble(family -> family.mean(agent, measure)).sum() / slice.size();
+    return slice.stream()
+        .filter(family -> family.covered(agent) > 0)
+        .mapToDouble(family -> family.mean(agent, measure))
+        .average()
+        .orElse(0);
   }
 
   private record Entrant(String agent, double meanTotal, @Nullable Bootstrap bootstrap) {
     static Entrant of(String agent, List<Family> slice) {
-      double[] totals = slice.stream().mapToDouble(f -> f.mean(agent, t -> t.total)).toArray();
+      double mean = mean(slice, agent, tally -> tally.total);
+      // Agents are compared family by family, so one that is not covered stands at the mean.
+      double[] totals =
+          slice.stream()
+              .mapToDouble(f -> f.covered(agent) > 0 ? f.mean(agent, t -> t.total) : mean)
+              .toArray();
       return new Entrant(
-          agent,
-          Arrays.stream(totals).sum() / totals.length,
-          totals.length < Bootstrap.MIN_ITEMS ? null : new Bootstrap(totals));
+          agent, mean, totals.length < Bootstrap.MIN_ITEMS ? null : new Bootstrap(totals));
     }
 
     boolean beats(Entrant other) {
@@ -182,12 +193,17 @@ final class RewriteBoard {
       return byAgent.getOrDefault(agent, Map.of());
     }
 
+    /** The instances other than those where the engine could run none of the agent's answers. */
+    long covered(String agent) {
+      return seeds.size() - instances(agent).values().stream().filter(t -> t.attempts == 0).count();
+    }
+
     double mean(String agent, ToDoubleFunction<Tally> measure) {
       double sum = 0;
       for (Tally tally : instances(agent).values()) {
-        sum += measure.applyAsDouble(tally) / tally.attempts;
+        sum += measure.applyAsDouble(tally) / Math.max(tally.attempts, 1);
       }
-      return sum / seeds.size();
+      return sum / covered(agent);
     }
   }
 
@@ -202,6 +218,9 @@ final class RewriteBoard {
 
     void add(RewriteAttempt attempt) {
       Verdict verdict = attempt.grade().verdict();
+      if (verdict == Verdict.UNSUPPORTED) {
+        return;
+      }
       double ratio =
           attempt.workRatio().orElse(verdict == Verdict.TIMEOUT ? WORK_RATIO_OF_TIMEOUT : 1);
       attempts++;

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *     not correct, or is missing, counts as 1.
  * @param workRatioKeepBetter the same if one keeps the better of answer and original each time
  * @param shareSlower the share that is correct, but does more work than the original
+ * @param coverage the share of the instances that the means are over: all but those where the
+ *     engine could not run its answer
  * @param answered of the {@code instances} that anyone in the run answered and that can be graded
  */
 record RewriteStanding(
@@ -27,6 +29,7 @@ record RewriteStanding(
     double workRatio,
     double workRatioKeepBetter,
     double shareSlower,
+    double coverage,
     int families,
     long answered,
     long instances,

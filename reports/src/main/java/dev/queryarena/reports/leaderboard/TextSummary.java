@@ -59,6 +59,7 @@ final class TextSummary {
             "correct",
             "work ratio",
             "keep better",
+            "coverage",
             "answered");
     for (RewriteStanding row : rows.subList(0, Math.min(rows.size(), REWRITE_ROWS))) {
       Interval interval = row.interval();
@@ -70,6 +71,7 @@ final class TextSummary {
           percent(row.shareCorrect()),
           rounded(row.workRatio()) + "x",
           rounded(row.workRatioKeepBetter()) + "x",
+          percent(row.coverage()),
           row.answered() + "/" + row.instances());
     }
     RewriteStanding first = rows.get(0);
@@ -84,7 +86,9 @@ final class TextSummary {
         + more(rows.size() - REWRITE_ROWS)
         + (unsupported == 0
             ? ""
-            : "  " + count(unsupported, "attempt") + " unsupported on this engine\n");
+            : "  "
+                + count(unsupported, "attempt")
+                + " unsupported on this engine, and in no mean\n");
   }
 
   private static String ungradable(List<UngradableTask> rows) {

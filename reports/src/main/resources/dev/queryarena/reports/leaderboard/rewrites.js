@@ -33,6 +33,8 @@ function rewriteTable(rows, descriptions) {
     {title: 'Work ratio', value: row => row.work_ratio, style: 'number', text: times, open},
     {title: 'Keep better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect},
     {title: 'Slower', value: row => row.share_slower, style: 'number optional', text: percent, open: openCorrect},
+    ...rows.some(row => row.coverage < 1)
+      ? [{title: 'Coverage', value: row => row.coverage, style: 'number', text: percent, open}] : [],
     {title: 'Answered', value: row => row.answered, style: 'number optional', open,
       text: (answered, row) => `${count(answered)} of ${count(row.instances)}`},
     {title: 'Verdicts', value: row => row.share_correct, style: 'optional', text: (_, row) => verdictBar(row, open)},

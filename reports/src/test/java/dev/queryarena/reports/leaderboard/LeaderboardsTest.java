@@ -5,6 +5,7 @@ import static dev.queryarena.reports.SampleRecords.join;
 import static dev.queryarena.reports.SampleRecords.timedOut;
 import static dev.queryarena.reports.SampleRecords.timing;
 import static dev.queryarena.reports.SampleRecords.ungradable;
+import static dev.queryarena.reports.SampleRecords.unsupported;
 import static dev.queryarena.reports.SampleRecords.wrong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -104,6 +105,24 @@ class LeaderboardsTest {
     assertThat(boards.ungradable())
         .extracting(UngradableTask::taskId, UngradableTask::seed)
         .containsExactly(tuple("hard", 0L), tuple("t", 1L));
+  }
+
+  @Test
+  void anAnswerThatTheEngineCannotRunLowersCoverageAndNoMean() {
+    Leaderboards boards =
+        boards(
+            List.of(
+                correct("lateral", "t", 0.9),
+                unsupported("lateral", "u"),
+                correct("silent", "t", 0.9),
+                unsupported("none", "t"),
+                unsupported("none", "u")));
+
+    assertThat(boards.overallRewrites())
+        .extracting(RewriteStanding::agent, RewriteStanding::meanTotal, RewriteStanding::coverage)
+        .containsExactly(
+            tuple("lateral", 0.9, 0.5), tuple("silent", 0.45, 1.0), tuple("none", 0.0, 0.0));
+    assertThat(boards.tasks()).extracting(TaskScore::taskId).containsOnly("t");
   }
 
   @Test

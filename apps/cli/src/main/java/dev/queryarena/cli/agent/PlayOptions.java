@@ -53,7 +53,7 @@ final class PlayOptions {
   /** Plays, prints the scores, and returns the exit status. */
   int run(Entrant entrant, OutputOptions output) throws IOException {
     requireCount("--variants", variants, MAX_VARIANTS);
-    List<EngineKind> kinds = engines.kinds(EngineKind.H2);
+    List<EngineKind> kinds = engines.kinds(EngineKind.POSTGRES);
     if (kinds.size() > 1) {
       throw new InputException("an agent plays on one engine; 'replay' grades its file on both");
     }

@@ -71,7 +71,7 @@ public final class GradeCommand implements Subcommand, Callable<Integer> {
   @Override
   public Integer call() {
     String sql = source.file == null ? source.sql : UserFiles.read(source.file);
-    for (EngineKind kind : engines.kinds(EngineKind.H2)) {
+    for (EngineKind kind : engines.kinds(EngineKind.POSTGRES)) {
       try (Engine engine = engines.open(kind)) {
         RewriteTask task = tasks.library().task(taskId, seed);
         Grade grade = new RewriteGrader(engine, deep ? Depth.DEEP : Depth.FAST).grade(task, sql);

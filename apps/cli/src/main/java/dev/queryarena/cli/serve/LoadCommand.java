@@ -139,7 +139,7 @@ public final class LoadCommand implements Subcommand, Callable<Integer> {
     if (game == Game.JOINS) {
       measure(() -> load.joins(url, dataset), baseline);
     } else {
-      engines.kinds(EngineKind.H2).forEach(kind -> measureRewrites(load, kind, baseline));
+      engines.kinds(EngineKind.POSTGRES).forEach(kind -> measureRewrites(load, kind, baseline));
     }
     return allAnswered ? ExitStatus.OK : ExitStatus.FINDING;
   }

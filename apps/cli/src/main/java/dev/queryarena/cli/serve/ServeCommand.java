@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
     name = "serve",
     description = {
       "Serve both games over OpenEnv, with a playground.",
-      "Clients may name any --engine, and get the first by default. Without the option they get H2, or PostgreSQL on request."
+      "Clients may name any --engine, and get the first by default. Without the option they get PostgreSQL, or H2 on request."
     },
     sortOptions = false,
     footerHeading = "%nExamples:%n",
@@ -116,10 +116,7 @@ public final class ServeCommand implements Subcommand, Callable<Integer> {
             workers,
             queueSize,
             Duration.ofSeconds(replySeconds));
-    List<EngineKind> kinds =
-        engines.server().isPresent()
-            ? engines.kinds(EngineKind.POSTGRES, EngineKind.H2)
-            : engines.kinds(EngineKind.H2, EngineKind.POSTGRES);
+    List<EngineKind> kinds = engines.kinds(EngineKind.POSTGRES, EngineKind.H2);
     try (ArenaServer server =
         new ArenaServer(settings, tasks.library(), datasets(), kinds, engines::open)) {
       AtExit.first(server::close);

@@ -57,7 +57,14 @@ class AgentCommandTest {
 
   private Cli agent(String command, Object... more) {
     Stream<Object> common =
-        Stream.of("agent", command, "--tasks", folder.resolve("pack.yaml"), "--out", answers);
+        Stream.of(
+            "agent",
+            command,
+            "--engine=h2",
+            "--tasks",
+            folder.resolve("pack.yaml"),
+            "--out",
+            answers);
     return Cli.run(Stream.concat(common, Stream.of(more)).toArray());
   }
 

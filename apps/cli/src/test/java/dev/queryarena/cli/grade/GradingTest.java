@@ -106,6 +106,7 @@ class GradingTest {
     Cli run = Cli.run("grade", "--task", EASY.taskId(), "--sql", "SELECT 1", "--json");
     JsonNode grade = run.jsonLines().get(0);
     assertThat(run.status()).isZero();
+    assertThat(grade.get("engine").asText()).as("the default").isEqualTo("postgres");
     assertThat(grade.fieldNames())
         .toIterable()
         .contains("correctness", "efficiency", "style", "counterexample");

@@ -90,7 +90,8 @@ class GraderVersionTest {
   }
 
   private static Cli replay(Path out) {
-    return Cli.run("replay", old.resolve("results.jsonl"), "--depth", "fast", "--out", out);
+    return Cli.run(
+        "replay", old.resolve("results.jsonl"), "--depth", "fast", "--engine=h2", "--out", out);
   }
 
   private static Path copyOfOldRun(String name) throws IOException {

@@ -110,7 +110,7 @@ class ReplayCommandTest {
   }
 
   private static Cli replay(Path file, Path out) {
-    return Cli.run("replay", file, "--out", out, "--depth", "fast");
+    return Cli.run("replay", file, "--out", out, "--depth", "fast", "--engine", "h2");
   }
 
   private static String line(String agent, String task, String sql) {
