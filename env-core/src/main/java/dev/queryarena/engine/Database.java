@@ -26,6 +26,9 @@ public interface Database extends AutoCloseable {
   /** Runs a query on a new statement and reads every row, within the time given. */
   Outcome query(Query query, Duration timeout);
 
+  /** The SQL that {@link #query} sends, for a query that this engine can run. */
+  String text(Query query);
+
   /** How another process reaches these tables with the same settings; H2 has no such address. */
   Optional<ConnectionUrl> url();
 

@@ -1,9 +1,14 @@
 package dev.queryarena.engine;
 
 import dev.queryarena.sql.Limits;
+import dev.queryarena.sql.value.SqlFailure;
 
-/** Why a query has no result. Unlike a {@link dev.queryarena.HarnessFault}, it is no accident. */
-public record QueryFailure(Kind kind, String message) implements Outcome {
+/**
+ * Why a query has no result. Unlike a {@link dev.queryarena.HarnessFault}, it is no accident.
+ *
+ * @param sqlState PostgreSQL's code, on either engine, if the rows caused the failure; else empty
+ */
+public record QueryFailure(Kind kind, String message, String sqlState) implements Outcome {
   /** The cause. */
   public enum Kind {
     /** The query does not parse or compile, whatever the rows. */
@@ -20,6 +25,15 @@ public record QueryFailure(Kind kind, String message) implements Outcome {
     BAD_DATA
   }
 
+  public QueryFailure(Kind kind, String message) {
+    this(kind, message, "");
+  }
+
+  /** Whether a number did not fit its type. */
+  public boolean isOverflow() {
+    return sqlState.equals(SqlFailure.State.NUMERIC_VALUE_OUT_OF_RANGE.code());
+  }
+
   /** The same kind of failure, without the engine's words. */
   public QueryFailure onPrivateRows() {
     String what =
@@ -28,12 +42,13 @@ public record QueryFailure(Kind kind, String message) implements Outcome {
           case BAD_DATA -> "the engine does not accept the task's private rows";
           default -> "the query fails on the task's private rows";
         };
-    return new QueryFailure(kind, what + "; the cause is withheld, since it could quote them");
+    return new QueryFailure(
+        kind, what + "; the cause is withheld, since it could quote them", sqlState);
   }
 
   /** Whether trying the query on other rows is pointless, or too costly. */
   public boolean isLasting() {
-    return kind != Kind.RUNTIME_ERROR && kind != Kind.BAD_DATA;
+    return kind != Kind.RUNTIME_ERROR && kind != Kind.BAD_DATA && sqlState.isEmpty();
   }
 
   public static QueryFailure outOfTime() {

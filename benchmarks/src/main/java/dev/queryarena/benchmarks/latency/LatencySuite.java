@@ -81,7 +81,7 @@ public final class LatencySuite {
                     target.databases.size() - 1,
                     set.tables().description(),
                     checked,
-                    checked.query().engineText(set.tables().schema())));
+                    database.text(checked.query())));
             progress.step();
           }
         }

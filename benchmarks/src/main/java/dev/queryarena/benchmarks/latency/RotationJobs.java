@@ -47,7 +47,7 @@ final class RotationJobs {
     }
     String script = SqlText.literal(handoff.newFile().toString());
     try (Statement statement = database.connection().createStatement()) {
-      statement.execute("SET QUERY_TIMEOUT 0; SCRIPT NOPASSWORDS NOSETTINGS TO " + script);
+      statement.execute("SET QUERY_TIMEOUT 0; SCRIPT NOPASSWORDS NOSETTINGS DROP TO " + script);
     } catch (SQLException e) {
       throw new HarnessFault("cannot hand H2's data to the forks: " + e.getMessage(), e);
     }

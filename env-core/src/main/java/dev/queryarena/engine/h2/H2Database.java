@@ -6,6 +6,7 @@ import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.h2.dialect.PostgresRoutines;
 import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
@@ -41,7 +42,8 @@ final class H2Database implements Database {
   H2Database(Schema schema) {
     this.schema = schema;
     H2Ddl ddl = new H2Ddl(schema);
-    List<String> script = new ArrayList<>(ddl.tables());
+    List<String> script = new ArrayList<>(PostgresRoutines.DEFINITIONS);
+    script.addAll(ddl.tables());
     script.addAll(ddl.views());
     try {
       connection = new JdbcConnection("jdbc:h2:mem:;" + OPTIONS, null, "owner", "", false);
@@ -92,15 +94,23 @@ final class H2Database implements Database {
 
   @Override
   public Outcome query(Query query, Duration timeout) {
-    Optional<QueryFailure> gap = H2Unsupported.before(query);
-    try {
-      return gap.isPresent()
-          ? gap.get()
-          : Jdbc.query(connection, query.engineText(schema), timeout);
-    } catch (SQLException e) {
-      QueryFailure failure = H2Unsupported.after(H2Failures.of(e), query, schema);
-      return failure.kind() == QueryFailure.Kind.TIMEOUT ? QueryFailure.outOfTime() : failure;
+    H2Query printed = H2Query.of(query, schema);
+    if (printed.obstacle() != null) {
+      return printed.obstacle();
     }
+    try {
+      return printed.outcome(Jdbc.query(connection, printed.sql(), timeout));
+    } catch (SQLException e) {
+      QueryFailure failure = H2Failures.of(e);
+      return failure.kind() == QueryFailure.Kind.TIMEOUT
+          ? QueryFailure.outOfTime()
+          : printed.outcome(failure);
+    }
+  }
+
+  @Override
+  public String text(Query query) {
+    return H2Query.of(query, schema).sql();
   }
 
   @Override

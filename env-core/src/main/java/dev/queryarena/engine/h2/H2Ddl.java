@@ -11,10 +11,13 @@ import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.schema.Type;
+import dev.queryarena.sql.Query;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The statements that create a schema in H2. */
 final class H2Ddl {
@@ -75,16 +78,30 @@ final class H2Ddl {
       for (TableDef.Index index : table.indexes()) {
         if (index.unique()) {
           TableDef.Index printed = writer.index(table, index);
-          queries.add(
-              "SELECT 1 FROM %s WHERE (%s) AND %3$s IS NOT NULL GROUP BY %3$s HAVING COUNT(*) > 1"
-                  .formatted(
-                      identifier(table.name()),
-                      printed.predicate().isEmpty() ? "TRUE" : printed.predicate(),
-                      "(" + String.join(", ", printed.keys()) + ")"));
+          queries.add(twins(table, printed.keys(), printed.predicate()));
         }
       }
+      // H2's own indexes compare these as plain text.
+      Stream.concat(Stream.of(table.primaryKey()), table.uniqueKeys().stream())
+          .filter(
+              key ->
+                  key.stream()
+                      .anyMatch(
+                          name ->
+                              table.column(name).orElseThrow().type().type().equals(Type.CITEXT)))
+          .forEach(
+              key -> queries.add(twins(table, key.stream().map(SqlText::identifier).toList(), "")));
     }
-    return queries;
+    return queries.stream().map(query -> H2Query.of(Query.trusted(query), schema).sql()).toList();
+  }
+
+  private static String twins(TableDef table, List<String> keys, String predicate) {
+    return "SELECT 1 FROM %s WHERE (%s) AND (%s) IS NOT NULL GROUP BY (%s) HAVING COUNT(*) > 1"
+        .formatted(
+            identifier(table.name()),
+            predicate.isEmpty() ? "TRUE" : predicate,
+            String.join(") IS NOT NULL AND (", keys),
+            String.join("), (", keys));
   }
 
   private static String orphans(TableDef table, TableDef.ForeignKey key) {
@@ -111,7 +128,7 @@ final class H2Ddl {
           size.isEmpty() ? "NUMERIC" : "NUMERIC(" + type.precision() + ", " + type.scale() + ")";
       case DOUBLE -> "DOUBLE PRECISION";
       case CHAR -> size.isEmpty() ? "VARCHAR" : "CHAR" + size;
-      case TEXT -> type.type().equals(Type.CITEXT) ? "VARCHAR_IGNORECASE" : "VARCHAR" + size;
+      case TEXT -> "VARCHAR" + size;
       case ENUM -> enumOf(type);
       case TIME, TIMESTAMP -> type.kind().name() + "(" + type.precision() + ")";
       case TIMESTAMPTZ -> "TIMESTAMP(" + type.precision() + ") WITH TIME ZONE";

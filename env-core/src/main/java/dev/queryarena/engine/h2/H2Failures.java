@@ -1,8 +1,13 @@
 package dev.queryarena.engine.h2;
 
+import com.google.common.base.Throwables;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.QueryFailure.Kind;
+import dev.queryarena.sql.value.CannotTell;
+import dev.queryarena.sql.value.SqlFailure;
+import dev.queryarena.sql.value.SqlFailure.State;
 import java.sql.SQLException;
+import java.util.Locale;
 import org.h2.api.ErrorCode;
 import org.h2.jdbc.JdbcException;
 
@@ -12,38 +17,45 @@ final class H2Failures {
 
   private H2Failures() {}
 
-  /**
-   * The query has already parsed as PostgreSQL, so unless H2 names a mistake that PostgreSQL would
-   * reject too, failing to compile it is H2's limit.
-   */
+  /** An error is the query's only if PostgreSQL raises it on the same rows. */
   static QueryFailure of(SQLException error) {
-    Kind kind =
-        switch (error.getErrorCode()) {
-          case ErrorCode.STATEMENT_WAS_CANCELED -> Kind.TIMEOUT;
-          case ErrorCode.NOT_ENOUGH_RIGHTS_FOR_1,
-              ErrorCode.ADMIN_RIGHTS_REQUIRED,
-              ErrorCode.METHOD_ONLY_ALLOWED_FOR_QUERY ->
-              Kind.REFUSED;
-          case ErrorCode.COLUMN_NOT_FOUND_1,
-              ErrorCode.AMBIGUOUS_COLUMN_NAME_1,
-              ErrorCode.MUST_GROUP_BY_COLUMN_1,
-              ErrorCode.INVALID_USE_OF_AGGREGATE_FUNCTION_1,
-              ErrorCode.COLUMN_COUNT_DOES_NOT_MATCH,
-              ErrorCode.ORDER_BY_NOT_IN_RESULT,
-              ErrorCode.WINDOW_NOT_FOUND_1 ->
-              Kind.INVALID;
-          case ErrorCode.DIVISION_BY_ZERO_1,
-              ErrorCode.SCALAR_SUBQUERY_CONTAINS_MORE_THAN_ONE_ROW,
-              ErrorCode.INVALID_VALUE_2 ->
-              Kind.RUNTIME_ERROR;
-          default ->
-              String.valueOf(error.getSQLState()).startsWith("22")
-                  ? Kind.RUNTIME_ERROR
-                  : Kind.UNSUPPORTED;
-        };
-    return kind == Kind.TIMEOUT
-        ? QueryFailure.tooMuchWork()
-        : new QueryFailure(kind, message(error));
+    for (Throwable cause : Throwables.getCausalChain(error)) {
+      if (cause instanceof SqlFailure failure) {
+        return failed(failure.state());
+      } else if (cause instanceof CannotTell doubt) {
+        return onTheseRows("it lacks PostgreSQL's rules for " + doubt.getMessage());
+      }
+    }
+    return switch (error.getErrorCode()) {
+      case ErrorCode.STATEMENT_WAS_CANCELED -> QueryFailure.tooMuchWork();
+      case ErrorCode.NOT_ENOUGH_RIGHTS_FOR_1,
+          ErrorCode.ADMIN_RIGHTS_REQUIRED,
+          ErrorCode.METHOD_ONLY_ALLOWED_FOR_QUERY ->
+          new QueryFailure(Kind.REFUSED, message(error));
+      case ErrorCode.DIVISION_BY_ZERO_1 -> failed(State.DIVISION_BY_ZERO);
+      case ErrorCode.SCALAR_SUBQUERY_CONTAINS_MORE_THAN_ONE_ROW ->
+          failed(State.CARDINALITY_VIOLATION);
+      case ErrorCode.NUMERIC_VALUE_OUT_OF_RANGE_1, ErrorCode.NUMERIC_VALUE_OUT_OF_RANGE_2 ->
+          failed(State.NUMERIC_VALUE_OUT_OF_RANGE);
+      case ErrorCode.INVALID_VALUE_2 -> onTheseRows(message(error));
+      default ->
+          String.valueOf(error.getSQLState()).startsWith("22")
+              ? onTheseRows(message(error))
+              : new QueryFailure(Kind.UNSUPPORTED, message(error));
+    };
+  }
+
+  private static QueryFailure failed(State state) {
+    String message =
+        state == State.CARDINALITY_VIOLATION
+            ? "more than one row returned by a subquery used as an expression"
+            : state.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return new QueryFailure(Kind.RUNTIME_ERROR, message, state.code());
+  }
+
+  /** The code is that of a feature that is not supported. */
+  private static QueryFailure onTheseRows(String message) {
+    return new QueryFailure(Kind.UNSUPPORTED, message, "0A000");
   }
 
   /** Without the statement and the version, which H2 appends. */

@@ -7,6 +7,7 @@ import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.ResultTables;
 import dev.queryarena.engine.h2.H2Message.Mode;
+import dev.queryarena.engine.h2.dialect.PostgresRoutines;
 import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.syntax.SqlText;
@@ -78,12 +79,13 @@ final class H2LoadedSchema {
     Connection owner =
         new JdbcConnection(
             url + ";DB_CLOSE_ON_EXIT=FALSE;" + H2Database.OPTIONS, null, "owner", "", false);
+    Jdbc.execute(owner, PostgresRoutines.DEFINITIONS);
     Jdbc.execute(owner, tables);
     for (String view : views) {
       try {
         Jdbc.execute(owner, view);
       } catch (SQLException beyondH2) {
-        // Only the queries that read this view are lost, and they are reported as unsupported.
+        // A printed query has its views written out.
       }
     }
     Jdbc.execute(owner, "CREATE USER reader PASSWORD ''; GRANT SELECT ON SCHEMA public TO reader");

@@ -229,7 +229,7 @@ final class H2Message {
   void putMeasurement(Measurement measurement, boolean withColumns) {
     put(measurement.work());
     if (measurement.outcome() instanceof QueryFailure failure) {
-      put(0).put(failure.kind()).put(failure.message());
+      put(0).put(failure.kind()).put(failure.message()).put(failure.sqlState());
     } else if (measurement.outcome() instanceof ResultTable table) {
       put(1).put(withColumns ? table.columns().size() : 0);
       if (withColumns) {
@@ -244,7 +244,7 @@ final class H2Message {
     long work = getLong();
     if (getInt() == 0) {
       return new Measurement(
-          new QueryFailure(getEnum(QueryFailure.Kind.values()), getText()), work);
+          new QueryFailure(getEnum(QueryFailure.Kind.values()), getText(), getText()), work);
     }
     for (int left = getInt(); left > 0; left--) {
       columns.add(new ResultTable.Column(getText(), getEnum(ColumnType.Kind.values())));

@@ -68,7 +68,13 @@ final class H2Process {
 
   private static String classPath() {
     return Stream.of(
-            H2Worker.class, ColumnType.class, org.h2.Driver.class, org.objectweb.asm.Opcodes.class)
+            H2Worker.class,
+            ColumnType.class,
+            org.h2.Driver.class,
+            org.objectweb.asm.Opcodes.class,
+            com.google.common.base.Ascii.class,
+            com.google.common.util.concurrent.internal.InternalFutureFailureAccess.class,
+            com.fasterxml.jackson.core.JsonFactory.class)
         .map(H2Process::location)
         .distinct()
         .collect(Collectors.joining(File.pathSeparator));

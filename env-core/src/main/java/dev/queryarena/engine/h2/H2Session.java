@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.h2.engine.Constants;
+import org.jspecify.annotations.Nullable;
 
 /** Asks one worker process to run queries, and replaces it when a query has killed it. */
 final class H2Session implements SessionPool.Session {
@@ -45,20 +46,22 @@ final class H2Session implements SessionPool.Session {
 
   /** Returns, for each query, its measurement on each snapshot. */
   List<List<Measurement>> ask(
-      Mode mode, List<Snapshot> snapshots, List<Query> queries, long workLimit) {
-    Map<Query, QueryFailure> failed = new HashMap<>();
-    queries.forEach(query -> H2Unsupported.before(query).ifPresent(gap -> failed.put(query, gap)));
+      Mode mode, List<Snapshot> snapshots, List<Query> asked, long workLimit) {
+    Schema schema = snapshots.get(0).schema();
+    List<H2Query> queries = asked.stream().map(query -> H2Query.of(query, schema)).toList();
+    Map<H2Query, @Nullable QueryFailure> failed = new HashMap<>();
+    queries.forEach(query -> failed.put(query, query.obstacle()));
     boolean mayRetry = true;
     while (true) {
-      List<Query> runnable = queries.stream().filter(query -> !failed.containsKey(query)).toList();
+      List<H2Query> runnable = queries.stream().filter(query -> failed.get(query) == null).toList();
       if (runnable.isEmpty() && !queries.isEmpty()) {
-        return read(new H2Message(), snapshots, queries, failed);
+        return read(new H2Message(), mode, snapshots, queries, failed);
       }
       try {
         H2Message reply = exchange(mode, snapshots, runnable, workLimit);
         Reply status = reply.getEnum(Reply.values());
         if (status == Reply.DONE) {
-          return read(reply, snapshots, queries, failed);
+          return read(reply, mode, snapshots, queries, failed);
         }
         replaceProcess(0);
         if (status == Reply.BAD_SCHEMA) {
@@ -70,7 +73,7 @@ final class H2Session implements SessionPool.Session {
               "work cannot be counted on H2 %s, as %s. Use the H2 that QueryArena depends on."
                   .formatted(Constants.VERSION, reply.getText()));
         }
-        Query culprit = runnable.get(reply.getInt());
+        H2Query culprit = runnable.get(reply.getInt());
         failed.put(culprit, new QueryFailure(QueryFailure.Kind.TIMEOUT, reply.getText()));
       } catch (IOException e) {
         // Something other than a query ended the worker, so a new one deserves a try.
@@ -84,7 +87,8 @@ final class H2Session implements SessionPool.Session {
   }
 
   private H2Message exchange(
-      Mode mode, List<Snapshot> snapshots, List<Query> queries, long workLimit) throws IOException {
+      Mode mode, List<Snapshot> snapshots, List<H2Query> queries, long workLimit)
+      throws IOException {
     long cells = snapshots.stream().mapToLong(H2Process::cells).sum();
     if (!process.canHold(cells)) {
       replaceProcess(cells);
@@ -99,7 +103,7 @@ final class H2Session implements SessionPool.Session {
     for (Snapshot snapshot : snapshots) {
       putSnapshot(request, snapshot, mode);
     }
-    request.putTexts(queries.stream().map(query -> query.engineText(schema)).toList());
+    request.putTexts(queries.stream().map(H2Query::sql).toList());
     long millis = Limits.timeFor(workLimit).toMillis() + 5L * snapshots.size();
     request.put(workLimit).put(millis);
     List<Integer> forgotten = process.forgetOldest();
@@ -131,11 +135,12 @@ final class H2Session implements SessionPool.Session {
 
   private static List<List<Measurement>> read(
       H2Message reply,
+      Mode mode,
       List<Snapshot> snapshots,
-      List<Query> queries,
-      Map<Query, QueryFailure> failed) {
+      List<H2Query> queries,
+      Map<H2Query, @Nullable QueryFailure> failed) {
     List<List<Measurement>> byQuery = new ArrayList<>();
-    for (Query query : queries) {
+    for (H2Query query : queries) {
       QueryFailure known = failed.get(query);
       if (known != null) {
         byQuery.add(Collections.nCopies(snapshots.size(), new Measurement(known, 0)));
@@ -143,13 +148,10 @@ final class H2Session implements SessionPool.Session {
       }
       List<ResultTable.Column> columns = new ArrayList<>();
       List<Measurement> measurements = new ArrayList<>(snapshots.size());
-      for (Snapshot snapshot : snapshots) {
-        Measurement measurement = reply.getMeasurement(columns);
-        measurements.add(
-            measurement.outcome() instanceof QueryFailure failure
-                ? new Measurement(
-                    H2Unsupported.after(failure, query, snapshot.schema()), measurement.work())
-                : measurement);
+      for (int i = 0; i < snapshots.size(); i++) {
+        Measurement ofH2 = reply.getMeasurement(columns);
+        boolean plan = mode == Mode.EXPLAIN && ofH2.outcome() instanceof ResultTable;
+        measurements.add(plan ? ofH2 : new Measurement(query.outcome(ofH2.outcome()), ofH2.work()));
       }
       byQuery.add(measurements);
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The child process that runs untrusted SQL on H2. It answers requests on its standard streams and
- * ends with its input. Only H2 and ASM are on its class path.
+ * ends with its input. Its class path is what {@link H2Process} lists.
  */
 final class H2Worker {
   private static final long STACK_BYTES = 16 << 20;

@@ -67,7 +67,7 @@ final class PostgresDatabase implements Database {
   @Override
   public Outcome query(Query query, Duration timeout) {
     try {
-      return Jdbc.query(connection, query.engineText(schema), timeout);
+      return Jdbc.query(connection, text(query), timeout);
     } catch (SQLException e) {
       if (PostgresFailures.isCancelled(e)) {
         return QueryFailure.outOfTime();
@@ -77,6 +77,11 @@ final class PostgresDatabase implements Database {
       }
       return PostgresFailures.of(e);
     }
+  }
+
+  @Override
+  public String text(Query query) {
+    return query.engineText(schema);
   }
 
   @Override

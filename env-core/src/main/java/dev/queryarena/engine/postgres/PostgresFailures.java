@@ -79,7 +79,7 @@ final class PostgresFailures {
       kind = Kind.REFUSED;
     } else if ((state.startsWith("22") || state.startsWith("21")) && !hasPosition(error)) {
       // A bad literal has a position in the text, and fails whatever the rows.
-      kind = Kind.RUNTIME_ERROR;
+      return new QueryFailure(Kind.RUNTIME_ERROR, message(error), state);
     }
     return new QueryFailure(kind, message(error));
   }

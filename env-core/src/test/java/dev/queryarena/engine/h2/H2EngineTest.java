@@ -23,15 +23,9 @@ class H2EngineTest extends EngineContract {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT * FROM teams t FULL JOIN players p ON p.team = t.id",
-        "SELECT * FROM teams t, LATERAL (SELECT goals FROM players WHERE team = t.id) p",
-        "WITH p AS MATERIALIZED (SELECT id FROM players) SELECT * FROM p",
-        "SELECT id FROM teams EXCEPT ALL SELECT team FROM players",
-        "SELECT team, count(*) FROM players GROUP BY ROLLUP (team)",
-        "SELECT DATE '2024-01-31' + INTERVAL '1 month' FROM teams",
-        "SELECT DISTINCT ON (team) team, id FROM players ORDER BY team, goals",
-        "SELECT split_part(name, ' ', 1) FROM teams",
-        "SELECT (SELECT count(*) FROM (SELECT 1 FROM players WHERE team = t.id) p) FROM teams t",
+        "SELECT * FROM teams t FULL JOIN players p ON p.team < t.id",
+        "SELECT to_json(t) FROM teams t",
+        "SELECT to_tsvector('simple', name) FROM teams",
         "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT 1 FROM r) SELECT n FROM r",
       })
   void whatOnlyPostgresRunsIsUnsupported(String sql) {

@@ -16,10 +16,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tiny databases with many ties, NULLs and zeros, and now and then an edge value. */
-final class RandomDatabases {
+public final class RandomDatabases {
   private RandomDatabases() {}
 
-  static List<Snapshot> of(Schema schema, long seed, int count) {
+  public static List<Snapshot> of(Schema schema, long seed, int count) {
     SplittableRandom random = new SplittableRandom(seed);
     return IntStream.range(0, count).mapToObj(i -> next(schema, random)).toList();
   }

@@ -1,7 +1,6 @@
 package dev.queryarena.graders.search;
 
 import dev.queryarena.engine.Engine;
-import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
@@ -21,7 +20,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,16 +29,6 @@ final class Original {
   private static final long SMALL_DATABASE_ROWS = 1_000;
 
   private static final long LARGE_DATABASE_WORK = 50_000_000;
-
-  /**
-   * Regrouping a sum or product moves the point of overflow, and is a fair rewrite all the same.
-   */
-  private static final Pattern OVERFLOW =
-      Pattern.compile("(integer|bigint|Numeric value) out of range");
-
-  private static final Pattern OF_BOTH_ENGINES =
-      Pattern.compile(
-          "Division by zero|Scalar subquery contains|Numeric value out of range|Value too long");
 
   /** A database on which the original has run. */
   record Case(Snapshot database, Expectation expectation) {}
@@ -100,7 +88,8 @@ final class Original {
       mismatch =
           known.expectation().compare(result, candidate).filter(Mismatch::certain).orElse(null);
       evidence = mismatch == null ? Evidence.NONE : evidence(mismatch);
-    } else if (mayBeOfH2((QueryFailure) actual)) {
+    } else if (((QueryFailure) actual).kind() == QueryFailure.Kind.UNSUPPORTED) {
+      // Even if these rows alone are beyond the engine, they might have told the queries apart.
       Outcome unsupported =
           new QueryFailure(QueryFailure.Kind.UNSUPPORTED, ((QueryFailure) actual).message());
       return new Observation(known.database(), expected, unsupported, null, evidence);
@@ -146,16 +135,12 @@ final class Original {
         : List.of(query, candidate);
   }
 
-  /** H2 rejects some values and arguments that PostgreSQL accepts. */
-  private boolean mayBeOfH2(QueryFailure failure) {
-    return engine.kind() == EngineKind.H2
-        && failure.kind() == QueryFailure.Kind.RUNTIME_ERROR
-        && !OF_BOTH_ENGINES.matcher(failure.message()).lookingAt();
-  }
-
+  /**
+   * Regrouping a sum or product moves the point of overflow, and is a fair rewrite all the same.
+   */
   private boolean isMistake(QueryFailure failure, Snapshot database) {
     return failure.kind() == QueryFailure.Kind.RUNTIME_ERROR
-        && !OVERFLOW.matcher(failure.message()).lookingAt()
+        && !failure.isOverflow()
         && !constraints.nearsTypeLimit(database);
   }
 

@@ -171,15 +171,7 @@ final class Aggregates {
       sum = sum.add(decimal(values.get(i)));
       squares = squares.add(decimal(values.get(i)).pow(2));
     }
-    BigDecimal excess = squares.multiply(BigDecimal.valueOf(count)).subtract(sum.pow(2));
-    if (excess.signum() == 0) {
-      return BigDecimal.ZERO;
-    }
-    BigDecimal variance =
-        NumberFunctions.divide(excess, BigDecimal.valueOf((long) count * degrees));
-    return name.startsWith("var")
-        ? variance
-        : NumberFunctions.squareRoot(variance, variance.scale());
+    return Routines.ofMoments(name, count, sum, squares);
   }
 
   private static BigDecimal decimal(Object number) {

@@ -6,6 +6,7 @@ import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.SqlFailure;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +28,31 @@ public final class Routines {
    */
   public static @Nullable Object apply(Routine routine, List<@Nullable Object> arguments) {
     return implementation(routine).apply(new Arguments(arguments));
+  }
+
+  /** Whether {@link #apply} has an answer for the routine on ordinary values. */
+  public static boolean knows(Routine routine) {
+    return find(routine) != null;
+  }
+
+  /**
+   * The average, variance or standard deviation of numerics, by its aggregate's name. A sample
+   * needs two values, and the others one.
+   */
+  public static BigDecimal ofMoments(String name, long count, BigDecimal sum, BigDecimal squares) {
+    BigDecimal size = BigDecimal.valueOf(count);
+    if (name.equals("avg")) {
+      return NumberFunctions.divide(sum, size);
+    }
+    BigDecimal excess = squares.multiply(size).subtract(sum.pow(2));
+    if (excess.signum() == 0) {
+      return BigDecimal.ZERO;
+    }
+    BigDecimal degrees = name.endsWith("_pop") ? size : size.subtract(BigDecimal.ONE);
+    BigDecimal variance = NumberFunctions.divide(excess, size.multiply(degrees));
+    return name.startsWith("var")
+        ? variance
+        : NumberFunctions.squareRoot(variance, variance.scale());
   }
 
   /** Which results of a comparator make the comparison true; null for any other routine. */
