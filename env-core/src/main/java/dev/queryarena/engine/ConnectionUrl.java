@@ -80,6 +80,11 @@ public final class ConnectionUrl {
     return Dialer.connect(settings);
   }
 
+  /** Whether the user chose a time zone. If not, the driver gives sessions this machine's. */
+  public boolean namesTimeZone() {
+    return settings.namesTimeZone();
+  }
+
   /** For a child process, which reads it with {@link #exactly}. Never print it. */
   public String withSecrets() {
     return settings.urlWithSecrets();

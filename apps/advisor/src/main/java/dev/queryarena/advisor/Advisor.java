@@ -5,9 +5,8 @@ import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
 import dev.queryarena.advisor.live.DatabaseFailure;
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Observation;
-import dev.queryarena.advisor.live.Parameters;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.rewrite.PrivateSearch;
 import dev.queryarena.advisor.validation.Validation;
@@ -15,8 +14,6 @@ import dev.queryarena.advisor.validation.Validator;
 import dev.queryarena.advisor.workload.StatementStatistics;
 import dev.queryarena.advisor.workload.Workload;
 import dev.queryarena.engine.ConnectionUrl;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryRejected;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -102,63 +99,32 @@ public final class Advisor implements AutoCloseable {
     return inSession(session -> session.lookup(sql, row -> row.getString(1)).get(0));
   }
 
-  private TunedQuery observe(Session session, Workload.Entry entry) {
-    Subject subject = subject(session, entry);
+  private TunedQuery observe(LiveSession session, Workload.Entry entry) {
+    Subject subject = Subject.of(session, entry.sql(), entry.parameters());
     Validation validation = settings.validate() ? validation(session, entry, subject) : null;
     settings.progress().accept("Measuring " + entry.name());
-    return new TunedQuery(entry, subject, validation, Observation.of(session, subject));
+    return new TunedQuery(entry, subject, validation, QueryRun.of(session, subject));
   }
 
-  private Validated validate(Session session, Workload.Entry entry) {
-    Subject subject = subject(session, entry);
+  private Validated validate(LiveSession session, Workload.Entry entry) {
+    Subject subject = Subject.of(session, entry.sql(), entry.parameters());
     Validation validation = validation(session, entry, subject);
-    return new Validated(entry.name(), subject.query().text(), validation.passed(), validation);
+    return new Validated(entry.name(), subject.text(), validation.passed(), validation);
   }
 
-  private Validation validation(Session session, Workload.Entry entry, Subject subject) {
+  private Validation validation(LiveSession session, Workload.Entry entry, Subject subject) {
     settings.progress().accept("Validating " + entry.name());
     return Validator.validate(session, subject);
-  }
-
-  private static Subject subject(Session session, Workload.Entry entry) {
-    Subject subject =
-        Subject.of(session, Parameters.bind(parse(session, entry.sql()), entry.parameters()));
-    // The server has the last word on whether the query is valid and permitted.
-    session.estimate(subject.query());
-    return subject;
-  }
-
-  /** Where the parser fails, the server says whether the query or the parser is at fault. */
-  private static Query parse(Session session, String sql) {
-    try {
-      return Query.parse(sql);
-    } catch (QueryRejected unread) {
-      if (unread.isRefused() || sql.isBlank()) {
-        throw unread;
-      }
-      try {
-        session.checkSyntax(sql);
-      } catch (DatabaseFailure e) {
-        if (e.kind() == DatabaseFailure.Kind.SYNTAX_ERROR) {
-          throw new InputException(unread.getMessage() + " [" + e.kind() + "]", e);
-        }
-        throw e;
-      }
-      throw new InputException(
-          "PostgreSQL accepts this query, but the advisor cannot read it (%s). To diagnose it, give its EXPLAIN ANALYZE to --plan"
-              .formatted(unread.getMessage()),
-          unread);
-    }
   }
 
   private static <T> List<T> forEach(
       LiveDatabase database,
       Workload workload,
       List<Advice.Skipped> skipped,
-      BiFunction<Session, Workload.Entry, T> step) {
+      BiFunction<LiveSession, Workload.Entry, T> step) {
     List<T> done = new ArrayList<>();
     for (Workload.Entry entry : workload.entries()) {
-      try (Session session = database.read()) {
+      try (LiveSession session = database.read()) {
         done.add(step.apply(session, entry));
       } catch (InputException | DatabaseFailure e) {
         RuntimeException failure = e instanceof DatabaseFailure server ? server.forUser() : e;
@@ -178,10 +144,10 @@ public final class Advisor implements AutoCloseable {
     return done;
   }
 
-  private <T> T inSession(Function<Session, T> work) {
+  private <T> T inSession(Function<LiveSession, T> work) {
     return connected(
         database -> {
-          try (Session session = database.read()) {
+          try (LiveSession session = database.read()) {
             return work.apply(session);
           }
         });

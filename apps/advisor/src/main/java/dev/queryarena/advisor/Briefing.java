@@ -1,11 +1,20 @@
 package dev.queryarena.advisor;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
 import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.plan.Analysis;
 import dev.queryarena.advisor.plan.Figures;
+import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanTree;
+import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a model is told: the schema, sizes, query and plan, and never a row. */
 final class Briefing {
@@ -32,14 +41,14 @@ final class Briefing {
   static String opening(Tuning tuning, TunedQuery query) {
     List<String> lines = new ArrayList<>(List.of("## Schema"));
     String given = tuning.settings.schemaInfo();
-    lines.add(given == null ? query.original.catalog().ddl() : given);
+    lines.add(given == null ? ddl(query.original.catalog().schema()) : given);
     if (given == null) {
-      query.original.catalog().tables().forEach(table -> describe(table, lines));
+      query.original.tables().forEach(table -> describe(table, lines));
     }
-    lines.addAll(List.of("## Original query", query.original.query().text(), "## Original plan"));
-    lines.add(PlanTree.text(query.initial.plan()));
-    Analysis.of(query.initial.plan(), tuning.settings.thresholds())
-        .bottlenecks()
+    lines.addAll(List.of("## Original query", query.original.text(), "## Original plan"));
+    lines.add(tree(query, query.initial.plan()));
+    Analysis.of(query.initial.plan(), tuning.settings.thresholds()).bottlenecks().stream()
+        .filter(unused -> !query.original.lacksValues())
         .forEach(bottleneck -> lines.add("- " + bottleneck.reason()));
     lines.add("## Indexes already turned down");
     tuning.lostIndexes.entrySet().stream()
@@ -53,10 +62,10 @@ final class Briefing {
     List<String> lines = new ArrayList<>(List.of("## Advice so far"));
     query.indexes.forEach(index -> lines.add(index.ddl()));
     if (query.rewrite != null) {
-      lines.add(query.subject.query().text());
+      lines.add(query.subject.text());
     }
     if (!query.current.equals(query.initial)) {
-      lines.addAll(List.of("## Plan with that advice", PlanTree.text(query.current.plan())));
+      lines.addAll(List.of("## Plan with that advice", tree(query, query.current.plan())));
     }
     Double ms = query.current.timeMs();
     lines.add(
@@ -67,6 +76,53 @@ final class Briefing {
                 Figures.time(tuning.settings.maxTimeMs()),
                 ms == null ? "not measured" : Figures.time(ms)));
     return String.join("\n", lines);
+  }
+
+  /** Likely values are those of rows, so a plan that may have them is sent without its filters. */
+  private static String tree(TunedQuery query, Plan plan) {
+    return query.original.lacksValues()
+        ? plan.nodes().stream()
+            .map(node -> node.label() + ", cost " + Figures.cost(node.cost()))
+            .collect(joining("\n"))
+        : PlanTree.text(plan);
+  }
+
+  private static String ddl(Schema schema) {
+    List<String> statements = new ArrayList<>();
+    for (TableDef table : schema.tables()) {
+      Stream<String> parts =
+          Streams.concat(
+              table.columns().stream().map(Briefing::column),
+              Stream.of(table.primaryKey())
+                  .filter(key -> !key.isEmpty())
+                  .map(key -> "PRIMARY KEY " + list(key)),
+              table.uniqueKeys().stream().map(key -> "UNIQUE " + list(key)),
+              table.foreignKeys().stream()
+                  .map(
+                      key ->
+                          "FOREIGN KEY %s REFERENCES %s %s"
+                              .formatted(
+                                  list(key.columns()), key.parent(), list(key.parentColumns()))),
+              table.checks().stream().map(check -> "CHECK (" + check + ")"));
+      statements.add(parts.collect(joining(", ", "CREATE TABLE " + table.name() + " (", ");")));
+    }
+    schema
+        .views()
+        .forEach(view -> statements.add("CREATE VIEW " + view.name() + " AS" + view.query()));
+    return String.join("\n", statements);
+  }
+
+  private static String column(ColumnDef column) {
+    List<String> labels = column.type().labels();
+    return SqlText.identifier(column.name())
+        + " "
+        + column.type().sql()
+        + (labels.isEmpty() ? "" : " /* " + String.join(", ", labels) + " */")
+        + (column.nullable() ? "" : " NOT NULL");
+  }
+
+  private static String list(List<String> columns) {
+    return columns.stream().map(SqlText::identifier).collect(joining(", ", "(", ")"));
   }
 
   private static void describe(LiveTable table, List<String> lines) {

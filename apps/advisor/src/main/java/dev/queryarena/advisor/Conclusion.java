@@ -12,14 +12,14 @@ import dev.queryarena.advisor.QueryAdvice.Metrics;
 import dev.queryarena.advisor.QueryAdvice.Verdict;
 import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.LiveTable;
-import dev.queryarena.advisor.live.Observation;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.plan.Analysis;
 import dev.queryarena.advisor.plan.Bottleneck;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,7 +39,12 @@ final class Conclusion {
   Advice advice(List<Advice.Skipped> skipped, Duration elapsed) {
     return new Advice(
         tuning.queries.stream().map(this::advice).toList(),
-        Stream.concat(tuning.analyzes.values().stream(), tuning.indexes.values().stream()).toList(),
+        Stream.of(
+                tuning.analyzes.values(),
+                tuning.indexes.values(),
+                analyzesAfter(tuning.indexes.keySet()))
+            .flatMap(Collection::stream)
+            .toList(),
         List.copyOf(skipped),
         List.copyOf(tuning.failures),
         notes(),
@@ -57,10 +62,10 @@ final class Conclusion {
         .forEach(lost -> rejected.add(lost.getValue()));
     return new QueryAdvice(
         query.name(),
-        query.original.query().text(),
+        query.original.text(),
         success,
         reason,
-        query.subject.query().text(),
+        query.subject.text(),
         actions(query, success, reason),
         rejected,
         outcome.iterations(),
@@ -92,6 +97,7 @@ final class Conclusion {
     tuning.indexes.entrySet().stream()
         .filter(index -> query.indexes.contains(index.getKey()))
         .forEach(index -> actions.add(index.getValue()));
+    actions.addAll(analyzesAfter(query.indexes));
     Optional.ofNullable(query.rewrite).ifPresent(actions::add);
     actions.add(
         new Action(
@@ -108,7 +114,7 @@ final class Conclusion {
   }
 
   private String reason(TunedQuery query, boolean success) {
-    Observation now = query.current;
+    QueryRun now = query.current;
     Double ms = now.timeMs();
     String timing = ms == null ? "not measured" : (now.timedOut() ? "over " : "") + time(ms);
     String figures =
@@ -119,15 +125,14 @@ final class Conclusion {
       return (ms == null ? "The goal is met by estimate: " : "The goal is met: ") + figures + ".";
     }
     String stop = outcome.stop();
-    if (query.indexes.stream().anyMatch(index -> isUntested(tuning.indexes, index))) {
+    if (query.indexes.stream().anyMatch(tuning::isUntested)) {
       stop = "the advice could not be tested";
     }
     return "The goal is not met, and " + stop + ": " + figures + ".";
   }
 
-  private static boolean isUntested(Map<IndexSpec, Action> advised, IndexSpec index) {
-    Action action = advised.get(index);
-    return action != null && action.evidence() == Evidence.UNTESTED;
+  private List<Action> analyzesAfter(Collection<IndexSpec> indexes) {
+    return StatisticsStep.after(indexes, settings.apply() ? Status.APPLIED : Status.RECOMMENDED);
   }
 
   private static Verdict verdict(TunedQuery query, boolean success) {
@@ -159,7 +164,7 @@ final class Conclusion {
   private List<String> notesOn(IndexSpec index) {
     List<String> notes = new ArrayList<>();
     LiveTable table = index.table();
-    if (isUntested(tuning.indexes, index)) {
+    if (tuning.isUntested(index)) {
       notes.add(
           tuning.canTestIndexes()
               ? "HypoPG cannot test every kind of index; --allow-build can."

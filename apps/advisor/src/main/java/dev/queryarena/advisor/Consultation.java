@@ -99,7 +99,7 @@ final class Consultation {
   private String carryOut(Proposal proposal) {
     return switch (proposal.type()) {
       case TEST_INDEX, CREATE_INDEX ->
-          indexes.consider(ProposedIndex.parse(proposal.sql(), query.subject.catalog()), query);
+          indexes.consider(ProposedIndex.parse(proposal.sql(), query.subject), query);
       case REWRITE_QUERY -> rewrites.consider(query, proposal.sql());
       case RUN_ANALYZE -> analyze(proposal.sql());
       case DONE, FAILED -> {

@@ -34,11 +34,21 @@ final class IndexStep {
     }
     List<List<IndexSpec>> untestable = test(List.copyOf(candidates), Source.RULES);
     for (TunedQuery query : untestable.isEmpty() ? List.<TunedQuery>of() : tuning.queries) {
-      for (IndexSpec index : Candidates.likeliest(query.subject, query.current.plan())) {
-        if (!tuning.canTestIndexes() || untestable.contains(List.of(index))) {
+      for (IndexSpec index :
+          Candidates.likeliest(query.subject, query.unaided.plan(), tuning.canTestIndexes())) {
+        if (!tuning.canTestIndexes()
+            || (untestable.stream().anyMatch(all -> all.contains(index)) && !isCured(query))) {
           adviseUntested(index, query, Source.RULES);
         }
       }
+    }
+  }
+
+  /** Whether the indexes that could be tested leave the query little to gain. */
+  private boolean isCured(TunedQuery query) {
+    try (IndexLab lab = tuning.openEstimatingLab(List.of(query))) {
+      return IndexSearch.VITAL * lab.session().estimate(query.subject.query()).cost()
+          < query.unaided.cost();
     }
   }
 
@@ -120,9 +130,9 @@ final class IndexStep {
     if (tuning.banned.contains(index)) {
       return;
     }
-    long spent = tuning.indexes.keySet().stream().mapToLong(tuning::bytesOf).sum();
+
     if (!tuning.indexes.containsKey(index)) {
-      if (spent + index.guessedBytes() > tuning.settings.sizeBudgetBytes()) {
+      if (!tuning.hasRoomFor(index)) {
         tuning.turnDown(
             index, source, Evidence.UNTESTED, "it would likely be over the size budget");
         return;

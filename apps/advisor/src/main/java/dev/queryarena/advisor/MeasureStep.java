@@ -1,12 +1,14 @@
 package dev.queryarena.advisor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.queryarena.advisor.Action.Evidence;
 import dev.queryarena.advisor.Action.Status;
 import dev.queryarena.advisor.index.AppliedIndexes;
 import dev.queryarena.advisor.index.IndexLab;
 import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.DatabaseFailure;
-import dev.queryarena.advisor.live.Observation;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,9 +49,19 @@ final class MeasureStep {
           tuning.ban(index, "the build failed: " + e.explanation());
         }
       }
+      lab.close();
+      StatisticsStep.after(tuning.indexes.keySet(), Status.APPLIED).forEach(this::analyze);
       dropUnused(lab);
       tuning.queries.forEach(query -> measure(lab, query, true));
       record(lab, Status.APPLIED);
+    }
+  }
+
+  private void analyze(Action analyze) {
+    try {
+      tuning.database.commit(requireNonNull(analyze.ddl()));
+    } catch (DatabaseFailure e) {
+      tuning.failures.add(analyze.ddl() + " failed: " + e.explanation());
     }
   }
 
@@ -61,9 +73,10 @@ final class MeasureStep {
         query.current =
             used.isEmpty()
                 ? query.unaided
-                : Observation.estimated(lab.withAdvisedNames(plan), HYPOTHETICAL);
+                : QueryRun.estimated(lab.withAdvisedNames(plan), HYPOTHETICAL);
         query.indexes =
-            Stream.concat(used.stream(), query.indexes.stream().filter(i -> !lab.supports(i)))
+            Stream.concat(used.stream(), query.indexes.stream().filter(tuning::isUntested))
+                .distinct()
                 .toList();
       }
       dropOrphans();
@@ -114,7 +127,7 @@ final class MeasureStep {
     if (used.isEmpty()) {
       query.current = query.unaided;
     } else if (afresh || !known) {
-      query.current = Observation.of(lab.session(), query.subject);
+      query.current = QueryRun.of(lab.session(), query.subject);
     }
     query.indexes = used;
   }

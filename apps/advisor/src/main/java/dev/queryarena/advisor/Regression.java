@@ -7,7 +7,7 @@ import com.google.common.collect.Lists;
 import dev.queryarena.advisor.index.IndexLab;
 import dev.queryarena.advisor.index.IndexSearch;
 import dev.queryarena.advisor.index.IndexSpec;
-import dev.queryarena.advisor.live.Observation;
+import dev.queryarena.advisor.live.QueryRun;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,8 +27,8 @@ final class Regression {
   void cure() {
     List<IndexSpec> all = lab.present();
     List<Double> costs = costs();
-    Observation slow = query.current.timedOut() ? query.current : observe();
-    Observation latest = slow;
+    QueryRun slow = query.current.timedOut() ? query.current : observe();
+    QueryRun latest = slow;
     List<IndexSpec> removed = new ArrayList<>();
     while (latest.isSlowerThan(query.unaided) && removeOne(latest, costs, removed)) {
       latest = observe();
@@ -48,7 +48,7 @@ final class Regression {
   }
 
   /** The later an index was chosen, the less it gained, so the latest goes first. */
-  private boolean removeOne(Observation observation, List<Double> costs, List<IndexSpec> removed) {
+  private boolean removeOne(QueryRun observation, List<Double> costs, List<IndexSpec> removed) {
     List<IndexSpec> present = lab.present();
     for (IndexSpec suspect : Lists.reverse(lab.usedBy(observation.plan()))) {
       lab.use(present.stream().filter(index -> !index.equals(suspect)).toList());
@@ -76,7 +76,7 @@ final class Regression {
         .toList();
   }
 
-  private Observation observe() {
-    return Observation.of(lab.session(), query.subject);
+  private QueryRun observe() {
+    return QueryRun.of(lab.session(), query.subject);
   }
 }

@@ -14,15 +14,20 @@ import dev.queryarena.advisor.index.IndexLab;
 import dev.queryarena.advisor.index.IndexSearch;
 import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.DatabaseFailure;
-import dev.queryarena.advisor.live.Observation;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveCatalog;
+import dev.queryarena.advisor.live.LiveSession;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.plan.Plan;
+import dev.queryarena.advisor.rewrite.IndexableForms;
 import dev.queryarena.advisor.rewrite.LiveAgreement;
+import dev.queryarena.advisor.rewrite.LocalSettings;
 import dev.queryarena.advisor.rewrite.PrivateSearch;
 import dev.queryarena.agents.rules.Rewrite;
 import dev.queryarena.agents.rules.RuleRewriter;
 import dev.queryarena.graders.consistency.Check;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,14 +57,22 @@ final class RewriteStep {
   /** Estimates can be wrong, so a rewrite that looks up to this much dearer is still timed. */
   private static final double WORTH_TIMING = 2;
 
-  private record Attempt(TunedQuery query, String sql, String description, Source source) {}
+  /**
+   * A rewrite to try.
+   *
+   * @param identity it is one of the {@link IndexableForms}, and holds on every database
+   */
+  private record Attempt(
+      TunedQuery query, String sql, String description, Source source, boolean identity) {}
 
   /**
    * What the planner makes of a rewrite.
    *
    * @param indexes the advised ones that its plan uses, with any new ones that it calls for
+   * @param untested new ones that it calls for, and that nothing here can test
    */
-  private record Estimate(Subject subject, Plan plan, List<IndexSpec> indexes) {}
+  private record Estimate(
+      Subject subject, Plan plan, List<IndexSpec> indexes, List<IndexSpec> untested) {}
 
   private final Tuning tuning;
   private final PrivateSearch search;
@@ -72,11 +85,24 @@ final class RewriteStep {
   void tryRules() {
     for (TunedQuery query : tuning.queries) {
       boolean settled = !query.indexes.isEmpty() && query.meetsGoal(tuning.settings);
-      if (query.triedRules || settled || tuning.outOfTime() || uncheckable(query).isPresent()) {
+      if (query.triedRules || settled || tuning.outOfTime()) {
+        continue;
+      } else if (uncheckable(query).isPresent()) {
+        indexableForm(query)
+            .ifPresent(
+                form ->
+                    tuning.notes.add(
+                        "%s could use an index if it filtered by %s. %s"
+                            .formatted(
+                                query.name(),
+                                String.join(" and by ", form.filters()),
+                                form.explanation())));
         continue;
       }
       List<Map.Entry<Attempt, Estimate>> planned = planRuleRewrites(query);
-      planned.sort(Comparator.comparingDouble(entry -> entry.getValue().plan().cost()));
+      planned.sort(
+          Comparator.comparingDouble(
+              entry -> entry.getValue().untested().isEmpty() ? entry.getValue().plan().cost() : 0));
       for (Map.Entry<Attempt, Estimate> next : Iterables.limit(planned, RULE_REWRITES_CHECKED)) {
         if (query.rewrite == null && !tuning.outOfTime()) {
           attempt(next.getKey(), next::getValue);
@@ -87,13 +113,28 @@ final class RewriteStep {
 
   private List<Map.Entry<Attempt, Estimate>> planRuleRewrites(TunedQuery query) {
     query.triedRules = true;
-    List<Map.Entry<Attempt, Estimate>> planned = new ArrayList<>();
+    LiveCatalog catalog = query.original.catalog();
+    List<Attempt> attempts = new ArrayList<>();
+    indexableForm(query)
+        .ifPresent(
+            form ->
+                attempts.add(
+                    new Attempt(
+                        query,
+                        catalog.forServer(form.query()).text(),
+                        form.explanation() + " ",
+                        Source.RULES,
+                        true)));
     for (Rewrite rewrite :
         Iterables.limit(
-            RuleRewriter.candidates(query.original.query(), query.original.catalog().schema()),
+            RuleRewriter.candidates(query.original.query(), catalog.schema()),
             RULE_REWRITES_PLANNED)) {
       String rules = rewrite.rules().stream().map(RuleRewriter::explain).collect(joining(" "));
-      Attempt attempt = new Attempt(query, rewrite.sql(), rules + " ", Source.RULES);
+      String sql = catalog.forServer(Query.trusted(rewrite.sql())).text();
+      attempts.add(new Attempt(query, sql, rules + " ", Source.RULES, false));
+    }
+    List<Map.Entry<Attempt, Estimate>> planned = new ArrayList<>();
+    for (Attempt attempt : attempts) {
       try {
         planned.add(Map.entry(attempt, estimate(attempt)));
       } catch (InputException | DatabaseFailure e) {
@@ -103,22 +144,26 @@ final class RewriteStep {
     return planned;
   }
 
+  private static Optional<IndexableForms.Form> indexableForm(TunedQuery query) {
+    return query
+        .original
+        .model()
+        .flatMap(model -> IndexableForms.of(model, query.original.catalog().schema()));
+  }
+
   /** Returns what became of a model's rewrite, in words that quote none of the user's rows. */
   String consider(TunedQuery query, String sql) {
-    Attempt attempt = new Attempt(query, sql, "", Source.MODEL);
+    Attempt attempt = new Attempt(query, sql, "", Source.MODEL, false);
     return uncheckable(query)
         .map(reason -> reject(attempt, "no rewrite can be checked, because " + reason))
         .orElseGet(() -> attempt(attempt, () -> estimate(attempt)));
   }
 
   private Optional<String> uncheckable(TunedQuery query) {
-    if (query.original.catalog().namesClash()) {
-      return Optional.of("the query reads two tables of one name");
-    }
     boolean finishes = query.initial.timeMs() != null && !query.initial.timedOut();
     return query
         .original
-        .whyNotRun(tuning.settings.guards())
+        .whyNotCompared(tuning.settings.guards())
         .or(
             () ->
                 finishes || (tuning.mayBuild() && !query.indexes.isEmpty())
@@ -134,8 +179,16 @@ final class RewriteStep {
       }
       tuning.settings.progress().accept("Checking a rewrite of " + attempt.query().name());
       Check searched = search.check(attempt.query().original, estimate.subject().query());
-      if (searched.status() != Check.Status.PASSED) {
+      if (searched.status() == Check.Status.FAILED
+          || (searched.status() != Check.Status.PASSED && !attempt.identity())) {
         return reject(attempt, searched);
+      }
+      try (LiveSession session = tuning.database.read()) {
+        Optional<Check> objection =
+            LocalSettings.objection(session, attempt.query().original, estimate.subject());
+        if (objection.isPresent()) {
+          return reject(attempt, objection.get());
+        }
       }
       return tuning.unlessBuildsFail(() -> checkLive(attempt, estimate, searched));
     } catch (InputException | DatabaseFailure e) {
@@ -149,32 +202,42 @@ final class RewriteStep {
 
   private Subject admit(Attempt attempt) {
     Subject original = attempt.query().original;
-    try (Session session = tuning.database.read()) {
+    try (LiveSession session = tuning.database.read()) {
+      // A model may call none of the user's functions.
+      Schema allowed =
+          attempt.source() == Source.MODEL
+              ? original.catalog().portableSchema()
+              : original.catalog().schema();
+      // A rewrite that the server rejects must fail here, where no trial build can be blamed.
       Subject subject =
-          Subject.of(session, QueryGate.admit(attempt.sql(), original.catalog().schema()));
-      if (!original.catalog().relationIds().containsAll(subject.catalog().relationIds())) {
+          Subject.of(session, QueryGate.admit(attempt.sql(), allowed).text(), List.of());
+      if (!subject.tables().stream().allMatch(attempt.query()::reads)) {
         throw new InputException("it reads a table that the original does not");
       }
-      Optional<String> obstacle = subject.whyNotRun(session.guards());
+      Optional<String> obstacle = subject.whyNotCompared(session.guards());
       if (obstacle.isPresent()) {
         throw new InputException(obstacle.get());
       }
-      // A rewrite that the server rejects must fail here, where no trial build can be blamed.
-      session.estimate(subject.query());
       return subject;
     }
   }
 
   private Estimate estimate(Attempt attempt) {
     Subject subject = admit(attempt);
-    return tuning.unlessBuildsFail(() -> estimate(attempt.query(), subject));
+    Estimate estimate = tuning.unlessBuildsFail(() -> estimate(attempt.query(), subject));
+    // Only a rewrite that was made for an index is worth offering on the strength of an untested
+    // one.
+    return attempt.identity()
+        ? estimate
+        : new Estimate(subject, estimate.plan(), estimate.indexes(), List.of());
   }
 
   /** A rewrite may pay off only through an index that the original could not have used. */
   private Estimate estimate(TunedQuery query, Subject rewrite) {
     if (!tuning.canTestIndexes()) {
-      try (Session session = tuning.database.read()) {
-        return new Estimate(rewrite, session.estimate(rewrite.query()), List.of());
+      try (LiveSession session = tuning.database.read()) {
+        Plan plan = session.estimate(rewrite.query());
+        return new Estimate(rewrite, plan, List.of(), untested(query, rewrite, plan));
       }
     }
     try (IndexLab lab = tuning.openEstimatingLab(List.of(query))) {
@@ -184,8 +247,21 @@ final class RewriteStep {
       new IndexSearch(lab, List.of(tuning.target(query, rewrite)), tuning.budgetIn(lab))
           .extend(fresh, tuning::outOfTime);
       Plan plan = lab.session().estimate(rewrite.query());
-      return new Estimate(rewrite, plan, lab.usedBy(plan));
+      List<IndexSpec> untested = tuning.mayBuild() ? List.of() : untested(query, rewrite, plan);
+      return new Estimate(
+          rewrite,
+          plan,
+          lab.usedBy(plan),
+          untested.stream().filter(index -> !lab.supports(index)).toList());
     }
+  }
+
+  private List<IndexSpec> untested(TunedQuery query, Subject rewrite, Plan plan) {
+    List<IndexSpec> likely =
+        new ArrayList<>(Candidates.likeliest(rewrite, plan, tuning.canTestIndexes()));
+    Candidates.of(query.subject).forEach(likely::removeAll);
+    likely.removeIf(index -> tuning.banned.contains(index) || !tuning.hasRoomFor(index));
+    return likely;
   }
 
   private boolean isPromising(TunedQuery query, Estimate estimate) {
@@ -193,15 +269,16 @@ final class RewriteStep {
     boolean slowToday =
         query.current.timeMs() != null && query.current.timeMs() > tuning.settings.maxTimeMs();
     if (!canBeTimed(query, estimate)) {
-      return ratio <= ENOUGH_CHEAPER;
+      return ratio <= ENOUGH_CHEAPER || !estimate.untested().isEmpty();
     }
     return ratio <= ENOUGH_FASTER || (slowToday && ratio != 1 && ratio <= WORTH_TIMING);
   }
 
   private boolean canBeTimed(TunedQuery query, Estimate estimate) {
-    return tuning.mayBuild()
-        || !tuning.canTestIndexes()
-        || (query.indexes.isEmpty() && estimate.indexes().isEmpty());
+    return estimate.untested().isEmpty()
+        && (tuning.mayBuild()
+            || !tuning.canTestIndexes()
+            || (query.indexes.isEmpty() && estimate.indexes().isEmpty()));
   }
 
   private String checkLive(Attempt attempt, Estimate estimate, Check searched) {
@@ -214,49 +291,61 @@ final class RewriteStep {
         timed = Timed.of(lab.session(), query, estimate.subject());
       }
     } else {
-      try (Session session = tuning.database.read()) {
+      try (LiveSession session = tuning.database.read()) {
         timed = Timed.of(session, query, estimate.subject());
       }
     }
-    Observation before = timed.before();
-    Observation after = timed.after();
+    QueryRun before = timed.before();
+    QueryRun after = timed.after();
     if (before == null || after == null || before.timeMs() == null || after.timeMs() == null) {
       reject(attempt, timed.agreement());
       return "Rejected: it was not shown to agree with the original on the live data.";
     }
     String times = "from %s to %s".formatted(time(before.timeMs()), time(after.timeMs()));
     boolean measured = canBeTimed(query, estimate);
-    if (measured ? after.timeMs() > ENOUGH_FASTER * before.timeMs() : after.isSlowerThan(before)) {
+    boolean tested = estimate.untested().isEmpty();
+    if (measured
+        ? after.timeMs() > ENOUGH_FASTER * before.timeMs()
+        : !attempt.identity() && after.isSlowerThan(before)) {
       return reject(attempt, "it gains too little: the time went " + times);
     }
     String effect =
-        measured ? "The time falls " + times : "With the indexes, " + costChange(query, estimate);
-    accept(attempt, estimate, measured ? Evidence.MEASURED : Evidence.ESTIMATED, effect, after);
+        measured
+            ? "The time falls " + times
+            : tested
+                ? "With the indexes, " + costChange(query, estimate)
+                : "It gains only with the new index";
+    accept(
+        attempt,
+        estimate,
+        measured ? Evidence.MEASURED : tested ? Evidence.ESTIMATED : Evidence.UNTESTED,
+        effect,
+        after);
     String both = timed.agreement().reason() + ". " + searched.reason();
     query.agreement = new Check(LiveAgreement.NAME, Check.Status.PASSED, both, List.of());
     return "Advised. " + effect + ".";
   }
 
   /** The two are timed, back to back, only if they agree. */
-  private record Timed(Check agreement, @Nullable Observation before, @Nullable Observation after) {
-    static Timed of(Session session, TunedQuery query, Subject rewrite) {
+  private record Timed(Check agreement, @Nullable QueryRun before, @Nullable QueryRun after) {
+    static Timed of(LiveSession session, TunedQuery query, Subject rewrite) {
       Check agreement = LiveAgreement.check(session, query.original, rewrite.query());
       if (agreement.status() != Check.Status.PASSED) {
         return new Timed(agreement, null, null);
       }
-      Observation before = Observation.of(session, query.subject);
-      Observation after = Observation.of(session, rewrite);
+      QueryRun before = QueryRun.of(session, query.subject);
+      QueryRun after = QueryRun.of(session, rewrite);
       if (before.isSlowerThan(after) && before.isCloseTo(after)) {
         // So small a gain may be a change in the server's load.
-        before = before.orFaster(Observation.of(session, query.subject));
-        after = after.orFaster(Observation.of(session, rewrite));
+        before = before.orFaster(QueryRun.of(session, query.subject));
+        after = after.orFaster(QueryRun.of(session, rewrite));
       }
       return new Timed(agreement, before, after);
     }
   }
 
   private void accept(
-      Attempt attempt, Estimate estimate, Evidence evidence, String effect, Observation after) {
+      Attempt attempt, Estimate estimate, Evidence evidence, String effect, QueryRun after) {
     TunedQuery query = attempt.query();
     query.subject = estimate.subject();
     query.rewrite =
@@ -268,21 +357,24 @@ final class RewriteStep {
             attempt.description() + effect + ".",
             null,
             null,
-            query.subject.query().text(),
+            query.subject.text(),
             null);
     query.current = after;
     query.unaided = after;
     if (tuning.mayBuild() && !estimate.indexes().isEmpty()) {
-      try (Session session = tuning.database.read()) {
-        query.unaided = Observation.of(session, query.subject);
+      try (LiveSession session = tuning.database.read()) {
+        query.unaided = QueryRun.of(session, query.subject);
       }
     }
-    for (IndexSpec index : estimate.indexes()) {
+    for (IndexSpec index : Iterables.concat(estimate.indexes(), estimate.untested())) {
       if (!tuning.indexes.containsKey(index)) {
         String reason = "Serves the rewrite of " + query.name() + ".";
-        tuning.advise(index, attempt.source(), Evidence.ESTIMATED, reason, index.guessedBytes());
+        Evidence basis =
+            estimate.untested().contains(index) ? Evidence.UNTESTED : Evidence.ESTIMATED;
+        tuning.advise(index, attempt.source(), basis, reason, index.guessedBytes());
       }
     }
+    query.indexes = Stream.concat(query.indexes.stream(), estimate.untested().stream()).toList();
   }
 
   private static String costChange(TunedQuery query, Estimate estimate) {

@@ -3,12 +3,14 @@ package dev.queryarena.advisor;
 import dev.queryarena.advisor.Action.Evidence;
 import dev.queryarena.advisor.Action.Source;
 import dev.queryarena.advisor.Action.Status;
+import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.DatabaseFailure;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.live.LiveTable;
-import dev.queryarena.advisor.live.Observation;
-import dev.queryarena.advisor.live.Session;
-import dev.queryarena.advisor.live.Subject;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.plan.Figures;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
 /** Advises ANALYZE. It is never tried out, since a rollback does not undo all that it writes. */
@@ -26,7 +28,7 @@ final class StatisticsStep {
 
   void run() {
     for (TunedQuery query : tuning.queries) {
-      query.original.catalog().tables().forEach(table -> consider(table));
+      query.original.tables().forEach(table -> consider(table));
     }
   }
 
@@ -36,19 +38,35 @@ final class StatisticsStep {
     if (need.isPresent() && tuning.analyzes.values().stream().noneMatch(a -> ddl.equals(a.ddl()))) {
       Status status =
           tuning.settings.apply() && apply(table, ddl) ? Status.APPLIED : Status.RECOMMENDED;
-      tuning.analyzes.put(
-          table,
-          new Action(
-              Action.Type.RUN_ANALYZE,
-              status,
-              Evidence.UNTESTED,
-              Source.RULES,
-              need.get(),
-              ddl,
-              null,
-              null,
-              null));
+      tuning.analyzes.put(table, action(table, status, need.get()));
     }
+  }
+
+  /** What must follow these indexes: the planner knows an expression's values only from ANALYZE. */
+  static List<Action> after(Collection<IndexSpec> indexes, Status status) {
+    return indexes.stream()
+        .filter(IndexSpec::hasExpression)
+        .map(
+            index ->
+                action(
+                    index.table(),
+                    status,
+                    "Gives the planner statistics for the new index's expression."))
+        .distinct()
+        .toList();
+  }
+
+  private static Action action(LiveTable table, Status status, String reason) {
+    return new Action(
+        Action.Type.RUN_ANALYZE,
+        status,
+        Evidence.UNTESTED,
+        Source.RULES,
+        reason,
+        "ANALYZE " + table.qualifiedName(),
+        null,
+        null,
+        null);
   }
 
   private static Optional<String> need(LiveTable table) {
@@ -74,11 +92,11 @@ final class StatisticsStep {
       tuning.failures.add(ddl + " failed: " + e.explanation());
       return false;
     }
-    try (Session session = tuning.database.read()) {
+    try (LiveSession session = tuning.database.read()) {
       for (TunedQuery query : tuning.queries) {
         if (query.reads(table)) {
-          query.subject = Subject.of(session, query.subject.query());
-          query.unaided = Observation.of(session, query.subject);
+          query.subject = query.subject.refreshed(session);
+          query.unaided = QueryRun.of(session, query.subject);
           query.current = query.unaided;
         }
       }

@@ -2,7 +2,7 @@ package dev.queryarena.advisor;
 
 import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.LiveTable;
-import dev.queryarena.advisor.live.Observation;
+import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.rewrite.LiveAgreement;
 import dev.queryarena.advisor.validation.Validation;
@@ -19,7 +19,7 @@ final class TunedQuery {
   final Workload.Entry entry;
   final Subject original;
   final @Nullable Validation validation;
-  final Observation initial;
+  final QueryRun initial;
 
   final Set<IndexSpec> candidates = new HashSet<>();
   final List<Action> rejected = new ArrayList<>();
@@ -28,10 +28,10 @@ final class TunedQuery {
   Subject subject;
 
   /** The subject on the database as it stands, without the advised indexes. */
-  Observation unaided;
+  QueryRun unaided;
 
   /** The subject with the advised indexes. */
-  Observation current;
+  QueryRun current;
 
   /** The advised indexes that its plan uses, or that were advised for it without a test. */
   List<IndexSpec> indexes = List.of();
@@ -45,10 +45,7 @@ final class TunedQuery {
   @Nullable String modelError;
 
   TunedQuery(
-      Workload.Entry entry,
-      Subject original,
-      @Nullable Validation validation,
-      Observation initial) {
+      Workload.Entry entry, Subject original, @Nullable Validation validation, QueryRun initial) {
     this.entry = entry;
     this.original = original;
     this.validation = validation;
@@ -70,7 +67,7 @@ final class TunedQuery {
   }
 
   boolean reads(LiveTable table) {
-    return original.catalog().tables().stream()
+    return original.tables().stream()
         .anyMatch(own -> own.qualifiedName().equals(table.qualifiedName()));
   }
 }

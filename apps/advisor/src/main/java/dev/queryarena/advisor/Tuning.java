@@ -12,8 +12,8 @@ import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.index.TrialBuilds;
 import dev.queryarena.advisor.live.DatabaseFailure;
 import dev.queryarena.advisor.live.LiveDatabase;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.live.LiveTable;
-import dev.queryarena.advisor.live.Session;
 import dev.queryarena.advisor.live.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class Tuning {
     this.settings = settings;
     this.queries = queries;
     this.mayBuild = settings.allowBuild();
-    try (Session session = database.read()) {
+    try (LiveSession session = database.read()) {
       this.hypoPgSchema = session.extensionSchema("hypopg");
     }
   }
@@ -138,6 +138,11 @@ final class Tuning {
     banned.add(index);
   }
 
+  boolean isUntested(IndexSpec index) {
+    Action action = indexes.get(index);
+    return action != null && action.evidence() == Evidence.UNTESTED;
+  }
+
   Source sourceOf(IndexSpec index) {
     return Optional.ofNullable(indexes.get(index)).map(Action::source).orElse(Source.RULES);
   }
@@ -146,6 +151,12 @@ final class Tuning {
     return Optional.ofNullable(indexes.get(index))
         .map(Action::sizeBytes)
         .orElseGet(index::guessedBytes);
+  }
+
+  /** Whether an index that nothing has sized is likely to fit the size budget. */
+  boolean hasRoomFor(IndexSpec index) {
+    return indexes.keySet().stream().mapToLong(this::bytesOf).sum() + index.guessedBytes()
+        <= settings.sizeBudgetBytes();
   }
 
   /** What the size budget leaves for the lab's indexes, after the advised ones that it lacks. */
@@ -161,7 +172,8 @@ final class Tuning {
   }
 
   IndexSearch.Target target(TunedQuery query, Subject subject) {
-    return new IndexSearch.Target(query.name(), query.entry.weight(), subject, settings.maxCost());
+    return new IndexSearch.Target(
+        query.name(), query.entry.weight(), subject, query.unaided.plan(), settings.maxCost());
   }
 
   /** Changes whenever the advice does. */

@@ -36,10 +36,11 @@ class GuardsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "DELETE FROM orders",
+        "TRUNCATE orders",
+        "INSERT INTO orders SELECT * FROM orders",
+        "EXPLAIN ANALYZE CREATE TABLE copied AS SELECT 1",
         "SELECT 1; DROP TABLE orders",
         "SELECT * INTO copied FROM orders",
-        "WITH gone AS (DELETE FROM orders RETURNING id) SELECT * FROM gone",
         "SELECT 1 ORDER BY 1 USING <; COMMIT; DELETE FROM orders"
       })
   void refusesWhatWrites(String sql) {
@@ -61,6 +62,22 @@ class GuardsTest {
 
     assertThat(advice.metrics().initialTimeMs()).isNull();
     assertThat(advice.metrics().notMeasured()).containsAnyOf("volatile", "locks rows");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "EXPLAIN ANALYZE DELETE FROM orders WHERE user_id = 5",
+        "UPDATE orders SET status = 'x' WHERE user_id = ?",
+        "WITH gone AS (DELETE FROM orders WHERE user_id = 5 RETURNING id) SELECT * FROM gone"
+      })
+  void advisesOnAChangeFromItsPlanAlone(String sql) {
+    QueryAdvice advice = Advised.on(server, settings().validate(true).allowBuild(true), sql);
+
+    assertThat(Advised.indexes(advice)).containsExactly("public.orders (user_id)");
+    assertThat(advice.metrics().notMeasured()).contains("changes rows");
+    assertThat(server.column("SELECT count(*) FROM orders WHERE status <> 'x'"))
+        .containsExactly("25000");
   }
 
   @Test
@@ -113,6 +130,10 @@ class GuardsTest {
 
     assertThat(
             Advised.indexes(Advised.on(asReader, settings().allowBuild(true), DemoDatabase.QUERY)))
+        .containsExactly("public.users (email)");
+    assertThat(
+            Advised.indexes(
+                Advised.on(asReader, settings(), "UPDATE users SET status = $1 WHERE email = $2")))
         .containsExactly("public.users (email)");
     assertThatThrownBy(() -> Advised.on(asReader, settings(), "SELECT * FROM orders"))
         .isInstanceOf(HarnessFault.class)

@@ -51,6 +51,14 @@ class ModelTest {
   }
 
   @Test
+  void theModelIsNotToldTheLikelyValues() {
+    QueryAdvice advice = advise("SELECT * FROM users WHERE email = $1", "{\"type\": \"DONE\"}");
+
+    assertThat(advice.analysis().bottlenecks().get(0).reason()).contains("@example.com");
+    assertThat(model.heard.toString()).contains("Seq Scan on users").doesNotContain("@example.com");
+  }
+
+  @Test
   void codeAndNotTheModelSaysWhetherTheGoalIsMet() {
     QueryAdvice advice = advise(HOPELESS, "{\"type\": \"DONE\", \"reasoning\": \"All is well.\"}");
 

@@ -9,7 +9,7 @@ import dev.queryarena.advisor.demo.DemoDatabase;
 import dev.queryarena.advisor.live.DatabaseFailure;
 import dev.queryarena.advisor.live.Guards;
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.testing.PgBouncer;
 import java.io.IOException;
@@ -82,7 +82,7 @@ class PoolerTest {
       List<String> before = pooled.column(STATE);
 
       try (LiveDatabase database = LiveDatabase.connect(pooled.url(), Guards.DEFAULT)) {
-        try (Session session = database.read()) {
+        try (LiveSession session = database.read()) {
           session.enableHypoPg("public");
           session.lookup("SELECT hypopg_create_index('CREATE INDEX ON users (email)')", row -> 1);
           // With no build to undo, this breaks the whole transaction.
@@ -109,7 +109,7 @@ class PoolerTest {
               name -> name.equals("PGTZ") ? Optional.of("Pacific/Chatham") : Optional.empty());
       try (LiveDatabase database = LiveDatabase.connect(url, Guards.DEFAULT)) {
         assertThat(server.behind(pooler).column("SHOW TimeZone")).doesNotContain("Pacific/Chatham");
-        try (Session session = database.read()) {
+        try (LiveSession session = database.read()) {
           assertThat(session.lookup("SHOW TimeZone", row -> row.getString(1)))
               .containsExactly("Pacific/Chatham");
         }

@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queryarena.advisor.live.Guards;
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.rewrite.LiveAgreement;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.sql.Query;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -99,9 +100,9 @@ class RewriteTest {
 
   private static Check liveAgreement(String original, String other) {
     try (LiveDatabase database = LiveDatabase.connect(server.url(), Guards.DEFAULT);
-        Session session = database.read()) {
+        LiveSession session = database.read()) {
       return LiveAgreement.check(
-          session, Subject.of(session, Query.parse(original)), Query.parse(other));
+          session, Subject.of(session, original, List.of()), Query.parse(other));
     }
   }
 }

@@ -140,6 +140,11 @@ public final class ConnectionSettings {
     return new ConnectionSettings(changed);
   }
 
+  /** Whether PGTZ or the options name the session's time zone. */
+  public boolean namesTimeZone() {
+    return SessionOptions.in(this).afterLogin().containsKey("timezone");
+  }
+
   /** Empty if it is not set. */
   String get(ConnectionKeyword keyword) {
     return values.getOrDefault(keyword.key(), "");

@@ -4,11 +4,13 @@ import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Join;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The rows that FROM and WHERE make, with the joins taken apart.
@@ -34,6 +36,17 @@ public record JoinedRows(
         List.copyOf(rows.conditions),
         List.copyOf(rows.padded),
         List.copyOf(rows.outerJoins));
+  }
+
+  /** The parts of a SELECT's WHERE and of every ON, even those that not every row meets. */
+  public static List<Expression> conditionsOf(Select select) {
+    return Stream.concat(
+            Stream.of(select.where()),
+            select.from().stream()
+                .flatMap(source -> Nodes.outsideSubqueries(source, Join.class).stream())
+                .map(Join::condition))
+        .flatMap(condition -> Expressions.conjuncts(condition).stream())
+        .toList();
   }
 
   /** The source that declares the column; empty for a column of a query around this one. */

@@ -24,7 +24,10 @@ public final class Binder {
   }
 
   public static BoundQuery bind(Whole query, Schema schema) {
-    Binding binding = new Binding(schema, query.text());
+    return bind(query, new Binding(schema, query.text()));
+  }
+
+  static BoundQuery bind(Whole query, Binding binding) {
     if (query.qualifiesOperator()) {
       binding.needPrinting();
     }

@@ -2,6 +2,7 @@ package dev.queryarena.sql.bind;
 
 import com.google.common.collect.Sets;
 import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Node;
@@ -16,8 +17,10 @@ import dev.queryarena.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -41,6 +44,16 @@ final class Binding {
   final Set<Source> stored = Sets.newIdentityHashSet();
 
   private final Set<Spelling> spellings = EnumSet.noneOf(Spelling.class);
+
+  /** The types that parameters are taken to have, whatever their places suggest. */
+  final Map<Integer, Type> parameterTypes = new HashMap<>();
+
+  /** The numbers of the parameters met so far. */
+  final List<Integer> parameters = new ArrayList<>();
+
+  /** How many nodes have been bound. */
+  long finished;
+
   private final IdentityHashMap<Node, Integer> offsets = new IdentityHashMap<>();
   private final char[] unqualified;
   private boolean printed;
@@ -62,6 +75,7 @@ final class Binding {
       count(1);
       T bound = bind.get();
       depth--;
+      finished++;
       if (bound instanceof Node node && !(node instanceof Column)) {
         place(node, offset);
       }

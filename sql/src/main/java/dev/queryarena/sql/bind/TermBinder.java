@@ -219,9 +219,10 @@ final class TermBinder {
         if (number == null || number == 0) {
           throw SqlError.invalid("there is no parameter $" + text);
         }
+        binding.parameters.add(number);
         yield number <= binding.arguments.size()
             ? binding.arguments.get(number - 1)
-            : new Parameter(number, Type.UNKNOWN);
+            : new Parameter(number, binding.parameterTypes.getOrDefault(number, Type.UNKNOWN));
       }
       default -> Literal.untyped(text);
     };

@@ -111,6 +111,17 @@ public final class Expressions {
     return expression instanceof ArrayTest test ? Optional.of(test.operator()) : Optional.empty();
   }
 
+  /** The comparison that says the same with its operands swapped. */
+  public static String mirrored(String symbol) {
+    return switch (symbol) {
+      case "<" -> ">";
+      case "<=" -> ">=";
+      case ">" -> "<";
+      case ">=" -> "<=";
+      default -> symbol;
+    };
+  }
+
   /** Whether it has a function that returns a set, outside any subquery. */
   public static boolean returnsSet(Expression expression) {
     return Nodes.outsideSubqueries(expression, Call.class).stream()

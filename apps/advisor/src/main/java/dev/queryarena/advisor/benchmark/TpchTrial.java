@@ -7,7 +7,7 @@ import dev.queryarena.advisor.Advisor;
 import dev.queryarena.advisor.AdvisorSettings;
 import dev.queryarena.advisor.QueryAdvice;
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.workload.Workload;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.datasets.tasks.TpchQueries;
@@ -114,7 +114,7 @@ public final class TpchTrial {
   }
 
   private static long indexBytes(LiveDatabase live) {
-    try (Session session = live.read()) {
+    try (LiveSession session = live.read()) {
       return session
           .lookup(
               """

@@ -1,194 +1,140 @@
 package dev.queryarena.advisor.index;
 
-import dev.queryarena.advisor.live.Catalog;
+import com.google.common.collect.Streams;
+import dev.queryarena.advisor.live.Lineage;
+import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.live.Subject;
-import dev.queryarena.advisor.sql.JoinGraph;
-import dev.queryarena.schema.ColumnType;
-import dev.queryarena.sql.Binding;
-import dev.queryarena.sql.Bindings;
-import dev.queryarena.sql.Output;
-import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.SortKey;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.JdbcParameter;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.OrderByElement.NullOrdering;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
+import java.util.stream.Stream;
 
 /** Finds how a query, and the views that it reads, use each table. */
 final class AccessReader {
   /** A column of one table, or an expression over its columns that an index may hold. */
-  record Term(Relation relation, TableAccess access, String sql, boolean isColumn) {
-    String key() {
-      return isColumn ? sql : "(" + sql + ")";
+  record TableKey(Scan scan, TableAccess access, Expression value) {
+    String sql() {
+      return LiveTable.key(value);
     }
   }
 
-  /** Syntax that the parser takes for a call. */
-  private static final Set<String> NOT_FUNCTIONS = Set.of("all", "any", "cube", "rollup", "some");
+  private final Subject subject;
+  private final Lineage lineage;
+  private final Map<Scan, TableAccess> accesses = new LinkedHashMap<>();
 
-  private final Catalog catalog;
-  private final Bindings bindings;
-  private final Map<Relation, TableAccess> accesses = new LinkedHashMap<>();
-
-  private AccessReader(Subject subject) {
-    this.catalog = subject.catalog();
-    this.bindings = subject.bindings();
-    for (Relation relation : bindings.relations()) {
-      catalog.table(relation).ifPresent(table -> accesses.put(relation, new TableAccess(table)));
+  private AccessReader(Subject subject, Relation root) {
+    this.subject = subject;
+    this.lineage = new Lineage(root);
+    for (Scan scan : root.all(Scan.class)) {
+      subject.catalog().table(scan).ifPresent(table -> accesses.put(scan, new TableAccess(table)));
     }
+    root.all(Select.class).forEach(this::block);
   }
 
+  /** The plan speaks for the tables in which the model shows no search. */
   static List<TableAccess> read(Subject subject) {
-    AccessReader reader = new AccessReader(subject);
-    reader.bindings.relations().stream().map(Relation::owner).distinct().forEach(reader::block);
-    return List.copyOf(reader.accesses.values());
+    List<TableAccess> known = read(subject, subject.model());
+    return Stream.concat(
+            known.stream(),
+            read(subject, subject.outline()).stream()
+                .filter(
+                    planned ->
+                        planned.isSearched()
+                            || known.stream().noneMatch(own -> own.table.equals(planned.table)))
+                .filter(
+                    planned ->
+                        known.stream()
+                            .noneMatch(own -> own.table.equals(planned.table) && own.isSearched())))
+        .toList();
   }
 
-  private void block(PlainSelect block) {
-    JoinGraph graph = new JoinGraph(block, bindings);
-    ConditionReader conditions = new ConditionReader(this, graph, catalog);
-    graph.conditions().forEach(conditions::read);
-    for (JoinGraph.Equality equality : graph.impliedEqualities()) {
-      term(equality.left())
-          .ifPresent(t -> t.access().joins.put(equality.right().relation(), t.key()));
-      term(equality.right())
-          .ifPresent(t -> t.access().joins.put(equality.left().relation(), t.key()));
+  private static List<TableAccess> read(Subject subject, Optional<Relation> model) {
+    return model
+        .map(root -> List.copyOf(new AccessReader(subject, root).accesses.values()))
+        .orElse(List.of());
+  }
+
+  private void block(Select select) {
+    ConditionReader conditions = new ConditionReader(this, JoinedRows.of(select), subject);
+    JoinedRows.conditionsOf(select).forEach(conditions::read);
+    // A correlated subquery is mostly under EXISTS, where a star reads nothing.
+    boolean star = select.values().equals(select.inputs()) && !Nodes.freeColumns(select).isEmpty();
+    for (Column column : (star ? select.withOutputs(List.of()) : select).all(Column.class)) {
+      lineage
+          .scanOf(column)
+          .map(accesses::get)
+          .ifPresent(access -> access.columnsRead.add(lineage.declaration(column)));
     }
-    List<Binding> read = new ArrayList<>(graph.columnsIn(block));
-    bindings.outputs(block).stream()
-        .flatMap(output -> Optional.ofNullable(output.source()).stream())
-        // Under EXISTS, a star reads nothing.
-        .filter(column -> bindings.outerReferences(block).isEmpty())
-        .forEach(read::add);
-    for (Binding column : read) {
-      TableAccess access = accesses.get(column.relation());
-      if (access != null) {
-        column.definition().ifPresent(access.columnsRead::add);
+    order(select.order());
+    order(select.groupKeys().stream().map(SortKey::ascending).toList());
+    for (Aggregate call :
+        select.groupKeys().isEmpty() ? select.aggregates() : List.<Aggregate>of()) {
+      if (call.is("min") || call.is("max")) {
+        order(List.of(SortKey.ascending(call.arguments().get(0))));
       }
     }
-    orders(block);
-  }
-
-  private void orders(PlainSelect block) {
-    order(block, SqlTree.orEmpty(block.getOrderByElements()));
-    if (block.getGroupBy() != null) {
-      order(block, ascending(SqlTree.orEmpty(block.getGroupBy().getGroupByExpressionList())));
-    }
-    for (Function call : SqlTree.outsideSubqueries(block, Function.class)) {
-      if (List.of("min", "max").contains(SqlFunctions.name(call)) && block.getGroupBy() == null) {
-        order(block, ascending(SqlTree.orEmpty(call.getParameters())));
-      }
-    }
-  }
-
-  private static List<OrderByElement> ascending(List<? extends Expression> keys) {
-    return keys.stream().map(key -> new OrderByElement().withExpression(key)).toList();
   }
 
   /** Notes the longest prefix that lies in one table. */
-  private void order(PlainSelect block, List<OrderByElement> elements) {
-    List<Term> terms = new ArrayList<>();
-    List<String> keys = new ArrayList<>();
-    for (OrderByElement element : elements) {
-      Optional<Term> term = sortTerm(block, element.getExpression());
-      if (term.isEmpty() || terms.stream().anyMatch(t -> t.relation() != term.get().relation())) {
+  private void order(List<SortKey> order) {
+    List<TableKey> keys = new ArrayList<>();
+    for (SortKey sort : order) {
+      TableKey key = key(sort.value()).orElse(null);
+      if (key == null || (!keys.isEmpty() && !keys.get(0).scan().equals(key.scan()))) {
         break;
       }
-      terms.add(term.get());
-      keys.add(term.get().key() + direction(element, !elements.get(0).isAsc()));
+      keys.add(key);
     }
-    terms.stream().findFirst().ifPresent(first -> first.access().orders.add(keys));
+    // An index is read backwards just as well.
+    boolean reversed = order.stream().limit(keys.size()).allMatch(SortKey::descending);
+    if (!keys.isEmpty()) {
+      keys.get(0)
+          .access()
+          .orders
+          .add(
+              Streams.zip(
+                      keys.stream(),
+                      order.stream(),
+                      (key, sort) -> key.sql() + direction(sort, reversed))
+                  .toList());
+    }
   }
 
-  /** An index is read backwards just as well, so the first key is always made ascending. */
-  private static String direction(OrderByElement element, boolean reversed) {
-    boolean unusualNulls =
-        element.getNullOrdering()
-            == (element.isAsc() ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
-    if (element.isAsc() == reversed) {
+  private static String direction(SortKey sort, boolean reversed) {
+    boolean unusualNulls = sort.nullsFirst() != sort.descending();
+    if (sort.descending() != reversed) {
       return unusualNulls ? " DESC NULLS LAST" : " DESC";
     }
     return unusualNulls ? " NULLS FIRST" : "";
   }
 
-  private Optional<Term> sortTerm(PlainSelect block, Expression key) {
-    Optional<Output> output = Optional.empty();
-    if (key instanceof LongValue position) {
-      output = bindings.outputs(block).stream().skip(position.getValue() - 1).findFirst();
-    } else if (key instanceof Column name) {
-      output = bindings.resolveOutput(name);
-    }
-    if (output.isEmpty()) {
-      return term(key);
-    }
-    return output.get().source() == null
-        ? output.map(Output::expression).flatMap(this::term)
-        : output.map(Output::source).flatMap(this::term);
-  }
-
-  Optional<Term> term(Binding column) {
-    return bindings
-        .origin(column)
-        .flatMap(base -> term(base.relation(), KeyText.column(base), true));
-  }
-
-  Optional<Term> term(Expression expression) {
-    Expression inner = SqlTree.unwrap(expression);
-    if (inner instanceof Column column && column.getArrayConstructor() == null) {
-      return bindings.resolve(column).flatMap(this::term);
-    }
-    List<Optional<Relation>> sources =
-        SqlTree.descendants(inner, Column.class).stream()
-            .map(column -> bindings.origin(column).map(Binding::relation))
-            .distinct()
-            .toList();
-    if (sources.size() != 1 || !isImmutable(inner)) {
+  Optional<TableKey> key(Expression expression) {
+    Expression value = lineage.trace(expression);
+    Set<Column> columns = Nodes.freeColumns(value);
+    List<Optional<Scan>> scans = columns.stream().map(lineage::scanOf).distinct().toList();
+    Scan scan = scans.size() == 1 ? scans.get(0).orElse(null) : null;
+    TableAccess access = scan == null ? null : accesses.get(scan);
+    if (scan == null || access == null || !IndexKeys.isImmutable(value, subject.catalog())) {
       return Optional.empty();
     }
-    return sources.get(0).flatMap(only -> term(only, KeyText.unqualified(inner, bindings), false));
-  }
-
-  private Optional<Term> term(Relation relation, String sql, boolean isColumn) {
-    return Optional.ofNullable(accesses.get(relation))
-        .map(access -> new Term(relation, access, sql, isColumn));
-  }
-
-  /** What is computed from a timestamptz depends on the session's time zone. */
-  private boolean isImmutable(Expression expression) {
-    List<Object> nodes = SqlTree.descendants(expression, Object.class);
-    boolean computes =
-        nodes.stream().anyMatch(node -> !SqlFunctions.name(node).isEmpty())
-            || nodes.stream().anyMatch(ConditionReader::converts);
-    return nodes.stream()
-        .noneMatch(
-            node ->
-                node instanceof Select
-                    || node instanceof JdbcParameter
-                    || NOT_FUNCTIONS.contains(SqlFunctions.name(node))
-                    || SqlFunctions.isAggregate(node)
-                    || SqlFunctions.isWindow(node)
-                    || SqlFunctions.readsClock(node)
-                    || catalog.mutableFunctions().contains(SqlFunctions.name(node))
-                    || (computes && node instanceof Column column && hasTimeZone(column)));
-  }
-
-  private boolean hasTimeZone(Column column) {
-    return bindings
-        .origin(column)
-        .flatMap(Binding::definition)
-        .filter(definition -> definition.type().kind() == ColumnType.Kind.TIMESTAMPTZ)
-        .isPresent();
+    Map<Column, Column> declared = new HashMap<>();
+    columns.forEach(
+        column ->
+            declared.put(
+                column, new Column(lineage.declaration(column).name(), column.sizedType())));
+    return Optional.of(new TableKey(scan, access, Nodes.replace(value, declared)));
   }
 }

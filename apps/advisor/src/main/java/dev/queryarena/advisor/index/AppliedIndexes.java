@@ -5,7 +5,7 @@ import com.google.common.hash.Hashing;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.advisor.live.DatabaseFailure;
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.sql.syntax.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -17,14 +17,14 @@ public final class AppliedIndexes extends IndexLab {
   private record Leaf(String schema, String table) {}
 
   private final LiveDatabase database;
-  private @Nullable Session session;
+  private @Nullable LiveSession session;
 
   public AppliedIndexes(LiveDatabase database) {
     this.database = database;
   }
 
   @Override
-  public Session session() {
+  public LiveSession session() {
     if (session == null) {
       session = database.read();
     }

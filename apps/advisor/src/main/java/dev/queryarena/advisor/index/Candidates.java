@@ -1,5 +1,7 @@
 package dev.queryarena.advisor.index;
 
+import dev.queryarena.advisor.live.LiveTable;
+import dev.queryarena.advisor.live.StatementText;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanNode;
@@ -13,6 +15,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class Candidates {
   private static final int MAX_KEYS = 3;
+  private static final int MAX_KEYS_WITH_ORDER = 5;
   private static final int MAX_INCLUDED = 4;
   private static final int MAX_INCLUDED_LENGTH = 255;
 
@@ -29,6 +34,8 @@ public final class Candidates {
 
   /** Without a test, an index is only advised for a filter that keeps less of the table. */
   private static final double SELECTIVE = 0.1;
+
+  private static final int MANY_ROWS = 1000;
 
   private final TableAccess access;
 
@@ -50,10 +57,14 @@ public final class Candidates {
         .toList();
   }
 
-  /** The likeliest index for each table that the plan scans whole for a few rows. */
-  public static List<IndexSpec> likeliest(Subject subject, Plan plan) {
+  /**
+   * The likeliest indexes for each table of which the plan reads much for a few rows.
+   *
+   * @param onlyInverted B-trees have had their test
+   */
+  public static List<IndexSpec> likeliest(Subject subject, Plan plan, boolean onlyInverted) {
     return uses(subject)
-        .flatMap(use -> notServed(use.likeliest(plan)).stream())
+        .flatMap(use -> notServed(use.likeliest(plan, onlyInverted)).stream())
         .distinct()
         .toList();
   }
@@ -77,8 +88,8 @@ public final class Candidates {
       partial(keys).ifPresent(indexes::add);
     }
     List.copyOf(indexes).forEach(index -> covering(index).ifPresent(indexes::add));
-    indexes.addAll(inverted());
-    return Stream.concat(indexes.stream().map(List::of), unions().stream()).toList();
+    indexes.addAll(access.inverted);
+    return Stream.concat(indexes.stream().map(List::of), access.alternatives.stream()).toList();
   }
 
   private Set<List<String>> keyLists() {
@@ -88,8 +99,8 @@ public final class Candidates {
     lists.add(keys(filters, List.of()));
     access.ranges.forEach(range -> lists.add(keys(filters, List.of(range))));
     for (List<String> order : access.orders) {
-      lists.add(keys(List.of(), order));
-      lists.add(keys(equalities, order));
+      lists.add(ordered(List.of(), order));
+      lists.add(ordered(equalities, order));
     }
     for (Collection<String> joined : access.joins.asMap().values()) {
       joined.forEach(key -> lists.add(List.of(key)));
@@ -110,11 +121,17 @@ public final class Candidates {
         .toList();
   }
 
+  private static List<String> ordered(List<String> equalities, List<String> order) {
+    return concat(equalities.stream().limit(MAX_KEYS).toList(), order).stream()
+        .limit(MAX_KEYS_WITH_ORDER)
+        .toList();
+  }
+
   private Optional<IndexSpec> partial(List<String> keys) {
     if (access.predicates.isEmpty()) {
       return Optional.empty();
     }
-    List<String> needed = keys.stream().filter(k -> !access.predicates.containsValue(k)).toList();
+    List<String> needed = withoutPredicates(keys);
     return Optional.of(
         btree(needed.isEmpty() ? keys.subList(0, 1) : needed)
             .where(String.join(" AND ", access.predicates.keySet())));
@@ -151,51 +168,80 @@ public final class Candidates {
     };
   }
 
-  private List<IndexSpec> inverted() {
-    return access.inverted.stream()
-        .map(key -> new IndexSpec(access.table, "gin", List.of(key), List.of(), null))
-        .toList();
-  }
-
-  private List<List<IndexSpec>> unions() {
-    return access.alternatives.stream()
-        .map(keys -> keys.stream().map(key -> btree(List.of(key))).toList())
-        .toList();
-  }
-
-  private List<IndexSpec> likeliest(Plan plan) {
-    List<PlanNode> scans =
+  private List<IndexSpec> likeliest(Plan plan, boolean onlyInverted) {
+    List<PlanNode> reads =
         plan.nodes().stream()
-            .filter(node -> node.type().equals("Seq Scan"))
-            .filter(scan -> access.table.partitioned() || isOnThisTable(scan))
+            .filter(
+                node ->
+                    node.table().isPresent() && (access.table.partitioned() || isOnThisTable(node)))
             .toList();
-    double few = SELECTIVE * access.table.rows();
-    boolean filtered = scans.stream().anyMatch(scan -> scan.has("Filter") && rows(scan) < few);
-    List<String> filters = concat(equalities, mostSelectiveFirst(access.lists));
-    List<String> keys = keys(filters, access.ranges.stream().limit(1).toList());
-    if (filtered && !unions().isEmpty()) {
-      return unions().get(0);
-    } else if (filtered
-        && !keys.isEmpty()
-        && scans.stream().anyMatch(scan -> filtersBy(scan, keys.get(0)))) {
+    List<PlanNode> scans = reads.stream().filter(node -> node.type().equals("Seq Scan")).toList();
+    List<PlanNode> wasteful = reads.stream().filter(this::keepsFew).toList();
+    Predicate<IndexSpec> serves =
+        index -> wasteful.stream().anyMatch(scan -> filtersBy(scan, index.keys().get(0)));
+    List<String> lookups = withoutPredicates(concat(equalities, mostSelectiveFirst(access.lists)));
+    List<String> keys = keys(lookups, access.ranges.stream().limit(1).toList());
+    List<IndexSpec> inverted = access.inverted.stream().filter(serves).limit(1).toList();
+    List<IndexSpec> union =
+        access.alternatives.stream()
+            .filter(all -> all.stream().allMatch(serves))
+            .findFirst()
+            .orElse(List.of());
+    if (!union.isEmpty()) {
+      return union;
+    } else if (onlyInverted || (!inverted.isEmpty() && !isLookup(keys))) {
+      return inverted;
+    }
+    boolean firstFew =
+        plan.nodes().stream().limit(3).anyMatch(node -> node.type().equals("Limit"))
+            && isAlone(plan);
+    if (firstFew
+        && !access.orders.isEmpty()
+        && equalities.containsAll(lookups)
+        && !(scans.isEmpty() && wasteful.isEmpty())) {
+      return List.of(
+          partialIfAny(ordered(withoutPredicates(equalities), access.orders.iterator().next())));
+    } else if (!keys.isEmpty() && serves.test(btree(keys))) {
       return List.of(btree(keys));
-    } else if (filtered && !inverted().isEmpty()) {
-      return inverted();
+    } else if (!wasteful.isEmpty() && !access.predicates.isEmpty()) {
+      return List.of(partialIfAny(access.predicates.values().stream().limit(1).toList()));
     }
-    boolean firstFewInOrder = plan.root().type().equals("Limit") && !access.orders.isEmpty();
-    if (!scans.isEmpty() && firstFewInOrder && isAlone(plan)) {
-      return List.of(btree(keys(equalities, access.orders.iterator().next())));
-    }
+    double few = SELECTIVE * access.table.rows();
     return scans.stream().anyMatch(scan -> joinKeepsFew(plan, scan, few))
         ? access.joins.values().stream().limit(1).map(key -> btree(List.of(key))).toList()
         : List.of();
   }
 
+  private IndexSpec partialIfAny(List<String> keys) {
+    return partial(keys).orElseGet(() -> btree(keys));
+  }
+
+  private List<String> withoutPredicates(List<String> keys) {
+    return keys.stream().filter(key -> !access.predicates.containsValue(key)).toList();
+  }
+
+  /** Whether the first key alone leaves few rows to read. */
+  private boolean isLookup(List<String> keys) {
+    return !keys.isEmpty()
+        && equalities.contains(keys.get(0))
+        && access.table.rows() / distinctValues(keys.get(0)) < MANY_ROWS;
+  }
+
+  private boolean keepsFew(PlanNode scan) {
+    if (scan.executed()) {
+      return scan.discardedRows() >= Math.min(MANY_ROWS, access.table.rows() / 2)
+          && scan.actualRows() * scan.loops() < SELECTIVE * scan.discardedRows();
+    }
+    return scan.type().equals("Seq Scan")
+        && scan.has("Filter")
+        && scan.estimatedRows() < SELECTIVE * access.table.rows();
+  }
+
   /** A query may read a table twice, and only one of the two be worth an index. */
   private static boolean filtersBy(PlanNode scan, String key) {
-    List<String> columns = scan.columnsIn("Filter");
-    return scan.has("Filter")
-        && (columns.isEmpty() || columns.stream().map(SqlText::identifier).anyMatch(key::contains));
+    Set<String> names = scan.namesIn("Filter");
+    StatementText parts = new StatementText(key);
+    return IntStream.range(0, parts.size()).anyMatch(i -> names.contains(parts.token(i).text()));
   }
 
   private boolean isOnThisTable(PlanNode scan) {
@@ -224,11 +270,16 @@ public final class Candidates {
   }
 
   private List<String> mostSelectiveFirst(Set<String> keys) {
-    // An expression has no statistics, and is usually computed in order to look a value up.
-    Comparator<String> byDistinctValues =
-        Comparator.comparing(
-            key -> access.table.distinctValues().getOrDefault(SqlText.name(key), Double.MAX_VALUE));
-    return keys.stream().sorted(byDistinctValues.reversed()).toList();
+    return keys.stream().sorted(Comparator.comparing(this::distinctValues).reversed()).toList();
+  }
+
+  /** An expression has no statistics, and is usually computed in order to look a value up. */
+  private double distinctValues(String key) {
+    return access
+        .table
+        .statisticsOf(key)
+        .map(LiveTable.Statistics::distinct)
+        .orElse(Double.MAX_VALUE);
   }
 
   private static List<String> concat(Collection<String> first, Collection<String> second) {

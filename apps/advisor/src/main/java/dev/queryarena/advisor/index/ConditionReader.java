@@ -1,194 +1,207 @@
 package dev.queryarena.advisor.index;
 
-import dev.queryarena.advisor.index.AccessReader.Term;
-import dev.queryarena.advisor.live.Catalog;
-import dev.queryarena.advisor.sql.JoinGraph;
-import dev.queryarena.agents.rules.tree.Sql;
-import dev.queryarena.schema.ColumnType;
-import dev.queryarena.sql.Binding;
-import dev.queryarena.sql.Output;
-import dev.queryarena.sql.Relation;
-import dev.queryarena.sql.SqlFunctions;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.advisor.index.AccessReader.TableKey;
+import dev.queryarena.advisor.live.LiveTable;
+import dev.queryarena.advisor.live.Subject;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.ArrayTest;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.InList;
+import dev.queryarena.sql.model.Is;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Or;
+import dev.queryarena.sql.model.Quantified;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.Source;
+import dev.queryarena.sql.print.SqlPrinter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import net.sf.jsqlparser.expression.BinaryExpression;
-import net.sf.jsqlparser.expression.CastExpression;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.ExtractExpression;
-import net.sf.jsqlparser.expression.NotExpression;
-import net.sf.jsqlparser.expression.StringValue;
-import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.Select;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Notes, for one block, which keys each condition could look up in an index. */
 final class ConditionReader {
-  /** A constant of a column with no more values than this is a category, not a lookup key. */
   private static final int FEW_VALUES = 20;
+  private static final Pattern STATE = Pattern.compile("(?i).*(status|state|stage|phase)");
+  private static final Set<String> RANGES = Set.of("<", "<=", ">", ">=");
+  private static final Set<String> CONTAINMENT =
+      Set.of("@>", "<@", "&&", "@@", "@?", "?", "?|", "?&");
+  private static final Set<String> PATTERNS = Set.of("~~", "~~*", "~", "~*", "%");
 
-  private static final Set<String> RANGE_OPERATORS = Set.of("<", "<=", ">", ">=");
-  private static final Set<String> INVERTED_OPERATORS =
-      Set.of("@>", "<@", "&&", "@@", "?", "?|", "?&");
+  /** A pattern without three letters in a row has no trigram to look up. */
+  private static final Pattern TRIGRAM = Pattern.compile("[\\p{L}\\p{N}]{3}|^[\\p{L}\\p{N}]");
 
-  private final AccessReader terms;
-  private final JoinGraph graph;
-  private final Catalog catalog;
+  private final AccessReader keys;
+  private final JoinedRows rows;
+  private final Subject subject;
 
-  /** The keys noted so far, from which an OR takes one for each branch. */
-  private final List<Term> lookups = new ArrayList<>();
+  /** An index for each key noted so far, from which an OR takes one for each branch. */
+  private final List<Map.Entry<TableKey, IndexSpec>> lookups = new ArrayList<>();
 
-  ConditionReader(AccessReader terms, JoinGraph graph, Catalog catalog) {
-    this.terms = terms;
-    this.graph = graph;
-    this.catalog = catalog;
-  }
-
-  static boolean converts(Object node) {
-    return (node instanceof CastExpression cast
-            && !(cast.getLeftExpression() instanceof StringValue))
-        || node instanceof ExtractExpression;
+  ConditionReader(AccessReader keys, JoinedRows rows, Subject subject) {
+    this.keys = keys;
+    this.rows = rows;
+    this.subject = subject;
   }
 
   void read(Expression condition) {
     lookup(condition);
-    partial(condition);
+    keys.key(condition).filter(this::isLasting).ifPresent(this::partial);
   }
 
   private void lookup(Expression condition) {
-    if (condition instanceof OrExpression) {
-      alternatives(Sql.disjuncts(condition));
-    } else if (condition instanceof LikeExpression like) {
-      pattern(like);
-    } else if (condition instanceof BinaryExpression binary) {
-      comparison(
-          binary.getLeftExpression(), binary.getStringExpression(), binary.getRightExpression());
-      comparison(
-          binary.getRightExpression(), binary.getStringExpression(), binary.getLeftExpression());
-    } else if (condition instanceof Between between && !between.isNot()) {
-      comparison(between.getLeftExpression(), ">=", between.getBetweenExpressionStart());
-    } else if (condition instanceof InExpression in && !in.isNot()) {
-      membership(in);
-    } else if (condition instanceof IsNullExpression test && !test.isNot()) {
-      terms.term(test.getLeftExpression()).ifPresent(term -> note(term, term.access().lists));
+    if (condition instanceof Or) {
+      alternatives(Expressions.disjuncts(condition));
+    } else if (condition instanceof Call call && call.arguments().size() == 2) {
+      if (PATTERNS.contains(call.routine().name())) {
+        keys.key(call.argument(0)).ifPresent(key -> pattern(key, call));
+      } else {
+        comparison(call.argument(0), call.routine().name(), call.argument(1));
+        comparison(call.argument(1), call.routine().name(), call.argument(0));
+      }
+    } else if (condition instanceof InList in) {
+      keys.key(in.operand())
+          .ifPresent(
+              key ->
+                  note(
+                      key,
+                      in.values().size() == 1 ? key.access().equalities : key.access().lists,
+                      ""));
+    } else if (condition instanceof ArrayTest test && !test.all() && test.operator().is("=")) {
+      listed(test.operand());
+    } else if (condition instanceof Is is && is.test() == Is.Test.NULL) {
+      listed(is.operand());
+    } else if (condition instanceof Quantified in && in.isIn()) {
+      Stream.concat(
+              in.operands().stream(),
+              in.query().all(Select.class).stream()
+                  .limit(1)
+                  .flatMap(inner -> inner.values().stream()))
+          .flatMap(value -> keys.key(value).stream())
+          .forEach(key -> key.access().joins.put(in.query().columns().get(0), key.sql()));
     }
+  }
+
+  private void listed(Expression value) {
+    keys.key(value).ifPresent(key -> note(key, key.access().lists, ""));
   }
 
   private void comparison(Expression side, String operator, Expression other) {
-    Term term = terms.term(side).orElse(null);
-    List<Relation> others = graph.relationsReadBy(other);
-    if (term == null || graph.relationsReadBy(side).stream().anyMatch(others::contains)) {
+    TableKey key = keys.key(side).orElse(null);
+    List<Source> own = sourcesOf(side);
+    List<Source> others = sourcesOf(other);
+    if (key == null || own.stream().anyMatch(others::contains)) {
       return;
     }
-    TableAccess access = term.access();
-    boolean ofEnclosingBlock = graph.relationsReadBy(side).isEmpty();
     if (operator.equals("=") && !others.isEmpty()) {
-      access.joins.put(others.get(0), term.key());
-    } else if (operator.equals("=") && !ofEnclosingBlock) {
-      note(term, SqlFunctions.name(other).equals("any") ? access.lists : access.equalities);
-    } else if (RANGE_OPERATORS.contains(operator) && !ofEnclosingBlock) {
-      note(term, access.ranges);
-    } else if (INVERTED_OPERATORS.contains(operator)) {
-      access.inverted.add(term.key());
+      key.access().joins.put(others.get(0).columns().get(0), key.sql());
+    } else if (operator.equals("=") && !own.isEmpty()) {
+      note(key, key.access().equalities, "");
+    } else if (RANGES.contains(operator) && !own.isEmpty()) {
+      note(key, key.access().ranges, "");
+    } else if (CONTAINMENT.contains(operator)) {
+      Type type = side.type();
+      if (type.isArray() || type.isOpaque() || Set.of("jsonb", "tsvector").contains(type.name())) {
+        inverted(key, "gin", "");
+      } else if (Set.of(Type.Category.RANGE, Type.Category.MULTIRANGE, Type.Category.GEOMETRY)
+          .contains(type.category())) {
+        inverted(key, "gist", "");
+      }
     }
   }
 
-  private void membership(InExpression in) {
-    Optional<Term> member = terms.term(in.getLeftExpression());
-    if (!(in.getRightExpression() instanceof Select subquery)) {
-      member.ifPresent(term -> note(term, term.access().lists));
-      return;
-    }
-    member.ifPresent(term -> term.access().joins.put(term.relation(), term.key()));
-    for (Output output : graph.bindings().outputs(subquery)) {
-      Optional.ofNullable(output.source())
-          .flatMap(terms::term)
-          .ifPresent(term -> term.access().joins.put(term.relation(), term.key()));
-    }
+  /** Those of this block that the expression reads. */
+  private List<Source> sourcesOf(Expression expression) {
+    return Nodes.freeColumns(expression).stream()
+        .flatMap(column -> rows.sourceOf(column).stream())
+        .toList();
   }
 
-  private void pattern(LikeExpression like) {
-    Term term = terms.term(like.getLeftExpression()).orElse(null);
-    if (term == null || like.isNot()) {
+  private void pattern(TableKey key, Call match) {
+    Type type = match.argument(0).type();
+    String pattern =
+        match.argument(1) instanceof Literal literal && literal.value() instanceof String text
+            ? text
+            : null;
+    if (!type.isString() || type.equals(Type.CITEXT)) {
       return;
-    }
-    boolean anchored =
-        like.getLikeKeyWord() == LikeExpression.KeyWord.LIKE
-            && like.getRightExpression() instanceof StringValue pattern
-            && !pattern.getValue().startsWith("%")
-            && !pattern.getValue().startsWith("_");
-    if (anchored) {
+    } else if (match.is("~~")
+        && pattern != null
+        && !pattern.startsWith("%")
+        && !pattern.startsWith("_")) {
       // Outside the C collation, a plain index does not keep a prefix's matches together.
-      boolean padded =
-          graph
-              .column(like.getLeftExpression())
-              .flatMap(graph.bindings()::origin)
-              .flatMap(Binding::definition)
-              .filter(column -> column.type().kind() == ColumnType.Kind.CHAR)
-              .isPresent();
-      String key = term.key() + (padded ? " bpchar_pattern_ops" : " text_pattern_ops");
-      note(new Term(term.relation(), term.access(), key, true), term.access().ranges);
-    } else {
-      catalog
-          .trigramSchema()
-          .ifPresent(
-              schema -> term.access().inverted.add(term.key() + " " + schema + ".gin_trgm_ops"));
+      note(
+          key,
+          key.access().ranges,
+          type.equals(Type.CHAR) ? " bpchar_pattern_ops" : " text_pattern_ops");
+    } else if (!type.equals(Type.CHAR) && (pattern == null || TRIGRAM.matcher(pattern).find())) {
+      subject.catalog().trigramClass().ifPresent(name -> inverted(key, "gin", " " + name));
     }
   }
 
   private void alternatives(List<Expression> branches) {
-    List<Term> firsts = new ArrayList<>();
+    List<Map.Entry<TableKey, IndexSpec>> firsts = new ArrayList<>();
     for (Expression branch : branches) {
       int before = lookups.size();
-      SqlTree.conjuncts(branch).forEach(this::lookup);
+      Expressions.conjuncts(branch).forEach(this::lookup);
       lookups.stream().skip(before).findFirst().ifPresent(firsts::add);
     }
     if (firsts.size() == branches.size()
-        && firsts.stream().map(Term::relation).distinct().count() == 1) {
-      firsts.get(0).access().alternatives.add(firsts.stream().map(Term::key).distinct().toList());
+        && firsts.stream().map(first -> first.getKey().scan()).distinct().count() == 1) {
+      firsts
+          .get(0)
+          .getKey()
+          .access()
+          .alternatives
+          .add(firsts.stream().map(Map.Entry::getValue).distinct().toList());
     }
   }
 
-  private void note(Term term, Set<String> role) {
-    role.add(term.key());
-    lookups.add(term);
+  private void note(TableKey key, Set<String> role, String operatorClass) {
+    role.add(key.sql() + operatorClass);
+    lookups.add(
+        Map.entry(key, IndexSpec.btree(key.access().table, List.of(key.sql() + operatorClass))));
   }
 
-  /** Only a condition that is likely to be the same each time the query runs. */
-  private void partial(Expression condition) {
-    Term whole = terms.term(condition).orElse(null);
-    if (whole == null) {
-      return;
+  private void inverted(TableKey key, String method, String operatorClass) {
+    IndexSpec index =
+        new IndexSpec(
+            key.access().table, method, List.of(key.sql() + operatorClass), List.of(), null);
+    key.access().inverted.add(index);
+    lookups.add(Map.entry(key, index));
+  }
+
+  private void partial(TableKey condition) {
+    Column first = Nodes.freeColumns(condition.value()).iterator().next();
+    condition.access().predicates.put(SqlPrinter.print(condition.value()), LiveTable.key(first));
+  }
+
+  /**
+   * Whether the condition will be the same when the query next runs. A constant is what the next
+   * call changes, unless it is a truth value or names a state, such as the orders not yet shipped.
+   */
+  private boolean isLasting(TableKey condition) {
+    List<Literal> constants = condition.value().all(Literal.class);
+    List<Column> columns = condition.value().all(Column.class);
+    boolean bare =
+        Nodes.outsideSubqueries(condition.value(), Call.class).stream()
+            .allMatch(Expressions::isComparison);
+    if (constants.isEmpty() || !bare || subject.takesParameters()) {
+      return constants.isEmpty() && bare;
     }
-    List<Column> columns = SqlTree.descendants(condition, Column.class);
-    String first = terms.term(columns.get(0)).orElseThrow().sql();
-    boolean hasNoConstant =
-        condition instanceof IsNullExpression
-            || condition instanceof IsBooleanExpression
-            || condition instanceof Column
-            || (condition instanceof NotExpression not && not.getExpression() instanceof Column)
-            || (condition instanceof BinaryExpression binary
-                && binary.getLeftExpression() instanceof Column
-                && binary.getRightExpression() instanceof Column);
-    boolean namesCategories =
-        columns.size() == 1
-            // The statistics say nothing of an expression's values.
-            && SqlTree.children(condition).contains(columns.get(0))
-            && (condition instanceof InExpression
-                || (condition instanceof BinaryExpression binary
-                    && List.of("=", "<>", "!=").contains(binary.getStringExpression())))
-            && whole.access().table.distinctValues().getOrDefault(SqlText.name(first), 1e9)
-                <= FEW_VALUES;
-    if (hasNoConstant || namesCategories) {
-      whole.access().predicates.put(whole.sql(), first);
-    }
+    LiveTable.Statistics values = condition.access().table.statistics().get(columns.get(0).name());
+    return constants.stream().allMatch(constant -> constant.type().equals(Type.BOOLEAN))
+        || (columns.size() == 1
+            && STATE.matcher(columns.get(0).name()).matches()
+            && values != null
+            && values.distinct() <= FEW_VALUES
+            && values.commonestShare() > 0.5);
   }
 }

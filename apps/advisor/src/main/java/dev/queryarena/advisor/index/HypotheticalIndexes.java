@@ -1,7 +1,7 @@
 package dev.queryarena.advisor.index;
 
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +13,7 @@ public final class HypotheticalIndexes extends IndexLab {
 
   private record Created(long id, String name, long bytes) {}
 
-  private final Session session;
+  private final LiveSession session;
   private final String schema;
   private final Map<IndexSpec, Long> ids = new HashMap<>();
 
@@ -30,7 +30,7 @@ public final class HypotheticalIndexes extends IndexLab {
   }
 
   @Override
-  public Session session() {
+  public LiveSession session() {
     return session;
   }
 

@@ -1,7 +1,7 @@
 package dev.queryarena.advisor.index;
 
 import dev.queryarena.advisor.live.DatabaseFailure;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.plan.Plan;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ public abstract class IndexLab implements AutoCloseable {
   IndexLab() {}
 
   /** Where queries see the indexes. */
-  public abstract Session session();
+  public abstract LiveSession session();
 
   abstract Built add(IndexSpec index);
 

@@ -35,12 +35,16 @@ public final class IndexSearch {
   /** Or this part, if it copies columns or begins like another: there is no end of such indexes. */
   private static final double MIN_GAIN_OF_A_LUXURY = 0.5;
 
+  private static final int FEW_INCLUDED = 2;
+
   /**
    * A query to serve.
    *
+   * @param observed its plan without new indexes, as it ran if it did
    * @param goalCost once it has gained an index and is this cheap, it justifies no more
    */
-  public record Target(String name, double weight, Subject subject, double goalCost) {}
+  public record Target(
+      String name, double weight, Subject subject, Plan observed, double goalCost) {}
 
   /** What a candidate would do to the queries whose plans use it. */
   private record Trial(
@@ -65,7 +69,7 @@ public final class IndexSearch {
     }
 
     Forecast forecast() {
-      return Forecast.of(lab, target.subject());
+      return Forecast.of(lab, target);
     }
 
     void update(Forecast forecast) {
@@ -119,9 +123,13 @@ public final class IndexSearch {
       Trial leader = queue.remove();
       List<List<IndexSpec>> again = List.of(leader.indexes());
       if (leader.round() == round) {
+        Trial best = bestOfItsKind(leader, queue);
         // One that lost earlier may undo the harm.
-        again = leader.harms() ? onTableOf(leader.indexes().get(0), candidates) : List.of();
-        choose(leader);
+        again =
+            leader.harms()
+                ? onTableOf(leader.indexes().get(0), candidates)
+                : best.equals(leader) ? List.of() : again;
+        choose(best);
       }
       for (List<IndexSpec> candidate : again) {
         if (!outOfTime.getAsBoolean()) {
@@ -131,6 +139,35 @@ public final class IndexSearch {
     }
     lab.use(chosen);
     chosen.forEach(losers::remove);
+  }
+
+  /**
+   * Indexes that all save nearly the whole cost are ranked by their size. Where one leaves each
+   * query far less to do than the leader does, that one is worth its size.
+   */
+  private Trial bestOfItsKind(Trial leader, PriorityQueue<Trial> queue) {
+    Trial best = leader;
+    for (Trial rival : queue.stream().sorted(queue.comparator()).toList()) {
+      if (rival.round() == round && !rival.harms() && !budget.isSet() && outclasses(rival, best)) {
+        best = rival;
+      }
+    }
+    return best;
+  }
+
+  private static boolean outclasses(Trial rival, Trial leader) {
+    IndexSpec index = rival.indexes().get(0);
+    return index.isOn(leader.indexes().get(0).table())
+        && index.included().size() <= FEW_INCLUDED
+        && leader.forecasts().entrySet().stream()
+            .allMatch(
+                led -> {
+                  Forecast other = rival.forecasts().get(led.getKey());
+                  return other != null
+                      && (index.included().isEmpty()
+                          ? other.outclasses(led.getValue())
+                          : other.saves(2 / 3.0, led.getValue()));
+                });
   }
 
   /** Drops the indexes that later choices left with little or nothing to do. */
@@ -181,9 +218,7 @@ public final class IndexSearch {
     }
     List<Standing> affected =
         standings.stream()
-            .filter(
-                s ->
-                    s.target.subject().catalog().tables().stream().anyMatch(candidate.get(0)::isOn))
+            .filter(s -> s.target.subject().tables().stream().anyMatch(candidate.get(0)::isOn))
             .toList();
     if (affected.stream().allMatch(standing -> standing.satisfied)) {
       return lose(candidate, "another index meets the goal, with a better gain for its size");

@@ -7,9 +7,9 @@ import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
 import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.sql.syntax.SqlText;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public record IndexSpec(
     return new IndexSpec(table, BTREE, keys, List.of(), null);
   }
 
-  boolean isOn(LiveTable other) {
+  public boolean isOn(LiveTable other) {
     return table.qualifiedName().equals(other.qualifiedName());
   }
 
@@ -68,6 +68,11 @@ public record IndexSpec(
 
   public String undo() {
     return "DROP INDEX " + (table.partitioned() ? "" : "CONCURRENTLY ") + qualifiedName();
+  }
+
+  /** The planner knows nothing of an expression's values until its table is next analysed. */
+  public boolean hasExpression() {
+    return keys.stream().anyMatch(key -> key.startsWith("("));
   }
 
   /** For where nothing can size it: a row header and a generous 16 bytes for each column. */
@@ -112,18 +117,12 @@ public record IndexSpec(
   }
 
   private static boolean covers(LiveTable.Index wide, LiveTable.Index narrow) {
-    List<String> wideKeys = wide.keys().stream().map(KeyText::canonical).toList();
-    List<String> narrowKeys = narrow.keys().stream().map(KeyText::canonical).toList();
-    String condition = wide.predicate();
     return wide.method().equals(narrow.method())
-        && wideKeys.size() >= narrowKeys.size()
-        && wideKeys.subList(0, narrowKeys.size()).equals(narrowKeys)
+        && Collections.indexOfSubList(wide.keys(), narrow.keys()) == 0
         && Stream.concat(wide.keys().stream(), wide.included().stream())
             .toList()
             .containsAll(narrow.included())
-        && (condition == null
-            || KeyText.canonical(condition)
-                .equals(KeyText.canonical(Objects.toString(narrow.predicate(), "TRUE"))));
+        && (wide.predicate() == null || wide.predicate().equals(narrow.predicate()));
   }
 
   @Override

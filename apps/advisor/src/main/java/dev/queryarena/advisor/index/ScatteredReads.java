@@ -69,17 +69,24 @@ final class ScatteredReads {
     double rows = scan.has("Filter") ? rowsBeforeFilter(scan, index) : scan.estimatedRows();
     // Rows that are stored in the index's order share their pages.
     double order =
-        index.table().correlations().getOrDefault(SqlText.name(index.keys().get(0)), 0.0);
+        index
+            .table()
+            .statisticsOf(index.keys().get(0))
+            .map(LiveTable.Statistics::correlation)
+            .orElse(0.0);
     return 1 + Math.max(0, rows - 1) * (1 - order * order);
   }
 
   /** EXPLAIN gives only the rows that pass the filter. */
   private static double rowsBeforeFilter(PlanNode scan, Keyed index) {
-    List<String> searched = scan.columnsIn("Index Cond");
+    Set<String> searched = scan.namesIn("Index Cond");
     double rows = index.table().rows();
     for (String key : index.keys()) {
       if (searched.contains(SqlText.name(key))) {
-        rows /= Math.max(1, index.table().distinctValues().getOrDefault(SqlText.name(key), rows));
+        rows /=
+            Math.max(
+                1,
+                index.table().statisticsOf(key).map(LiveTable.Statistics::distinct).orElse(rows));
       }
     }
     return rows == index.table().rows()

@@ -44,7 +44,7 @@ record SizeBudget(IndexLab lab, long limitBytes) {
     return 1 + (2 * relativeSize + 0.02 * extraColumns) * (1 + 4 * churn);
   }
 
-  private boolean isSet() {
+  boolean isSet() {
     return limitBytes < Long.MAX_VALUE;
   }
 

@@ -1,20 +1,20 @@
 package dev.queryarena.advisor.index;
 
 import dev.queryarena.advisor.live.LiveDatabase;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 
 /**
  * Real indexes in a transaction that is rolled back. Each blocks its table's writers until then.
  */
 public final class TrialBuilds extends IndexLab {
-  private final Session session;
+  private final LiveSession session;
 
   public TrialBuilds(LiveDatabase database) {
     this.session = database.trial();
   }
 
   @Override
-  public Session session() {
+  public LiveSession session() {
     return session;
   }
 

@@ -2,6 +2,7 @@ package dev.queryarena.advisor.live;
 
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,9 +17,28 @@ public final class LiveDatabase implements AutoCloseable {
   /** Building an index takes far longer than any query should. */
   private static final Duration MAINTENANCE_TIMEOUT = Duration.ofHours(1);
 
+  /**
+   * The zone that psql would get. The driver's own hides it, so it is looked for where it is set:
+   * for the role or database, or in the server's files. initdb gives the log the same zone, and
+   * that is all that an ordinary role can see of those.
+   */
+  private static final String TIME_ZONE =
+      """
+      SELECT coalesce(
+        (SELECT substr(setting, 10) FROM pg_db_role_setting, unnest(setconfig) setting
+         WHERE setting ILIKE 'timezone=%%' AND setrole IN (0, to_regrole(quote_ident(session_user)))
+           AND setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+         ORDER BY setrole DESC, setdatabase DESC LIMIT 1),
+        %s, current_setting('log_timezone'))""";
+
+  private static final String ZONE_IN_FILES =
+      "(SELECT max(setting) FROM pg_file_settings WHERE lower(name) = 'timezone' AND applied)";
+
   private final Connection connection;
   private final Guards guards;
   private final AtomicLong statementNames = new AtomicLong();
+
+  private String zoneSetting = "";
 
   private LiveDatabase(Connection connection, Guards guards) {
     this.connection = connection;
@@ -26,7 +46,28 @@ public final class LiveDatabase implements AutoCloseable {
   }
 
   public static LiveDatabase connect(ConnectionUrl url, Guards guards) {
-    return new LiveDatabase(url.poolable().connect(), guards);
+    LiveDatabase database = new LiveDatabase(url.poolable().connect(), guards);
+    if (!url.namesTimeZone()) {
+      try (LiveSession session = database.read()) {
+        boolean superuser = session.lookup("SHOW is_superuser", row -> row.getBoolean(1)).get(0);
+        String zone =
+            session
+                .lookup(
+                    TIME_ZONE.formatted(superuser ? ZONE_IN_FILES : "NULL"),
+                    row -> row.getString(1))
+                .get(0);
+        database.zoneSetting = "SET LOCAL TimeZone = " + SqlText.literal(zone) + ";";
+      } catch (RuntimeException e) {
+        database.close();
+        throw e;
+      }
+    }
+    return database;
+  }
+
+  /** What gives a transaction the server's time zone, unless the user chose one. */
+  String zoneSetting() {
+    return zoneSetting;
   }
 
   public Guards guards() {
@@ -34,13 +75,13 @@ public final class LiveDatabase implements AutoCloseable {
   }
 
   /** A read-only transaction on one snapshot. */
-  public Session read() {
-    return new Session(this, "READ ONLY");
+  public LiveSession read() {
+    return new LiveSession(this, "READ ONLY");
   }
 
   /** A transaction that may build indexes for a trial. Like any session, it is rolled back. */
-  public Session trial() {
-    return new Session(this, "READ WRITE");
+  public LiveSession trial() {
+    return new LiveSession(this, "READ WRITE");
   }
 
   /** Runs and commits a statement that holds up no query of others, such as ANALYZE. */

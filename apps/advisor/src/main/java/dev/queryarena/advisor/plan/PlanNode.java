@@ -1,15 +1,14 @@
 package dev.queryarena.advisor.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.SqlTree;
-import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.syntax.Lexer;
+import dev.queryarena.sql.syntax.Token;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.schema.Column;
 
 /** One step of a plan. Nodes are told apart by identity. */
 public final class PlanNode {
@@ -164,24 +163,22 @@ public final class PlanNode {
     CONDITIONS.stream().filter(this::has).forEach(key -> details.add(key + ": " + text(key)));
     for (String key : List.of("Sort Key", "Group Key")) {
       if (has(key)) {
-        List<String> keys = fields.path(key).valueStream().map(JsonNode::asText).toList();
-        details.add(key + ": " + String.join(", ", keys));
+        details.add(key + ": " + String.join(", ", texts(key)));
       }
     }
     return details;
   }
 
-  /** The columns of its own table that a condition reads; none if the parser cannot read it. */
-  public List<String> columnsIn(String condition) {
-    try {
-      return SqlTree.descendants(Query.parse("SELECT " + text(condition)).tree(), Column.class)
-          .stream()
-          .filter(column -> column.getTable() == null)
-          .map(column -> SqlText.name(column.getColumnName()))
-          .toList();
-    } catch (QueryRejected notSql) {
-      return List.of();
+  /** The names in one of its conditions, among which are the columns that it reads. */
+  public Set<String> namesIn(String condition) {
+    Set<String> names = new HashSet<>();
+    Lexer lexer = new Lexer(text(condition));
+    for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+      if (token.isName()) {
+        names.add(token.text());
+      }
     }
+    return names;
   }
 
   public boolean has(String field) {
@@ -191,6 +188,11 @@ public final class PlanNode {
   /** Any of EXPLAIN's fields; empty if it is absent. */
   public String text(String field) {
     return fields.path(field).asText();
+  }
+
+  /** Any of EXPLAIN's lists. */
+  public List<String> texts(String field) {
+    return fields.path(field).valueStream().map(JsonNode::asText).toList();
   }
 
   /** Any of EXPLAIN's fields; 0 if it is absent. */

@@ -3,7 +3,7 @@ package dev.queryarena.advisor.rewrite;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.plan.Figures;
 import dev.queryarena.engine.Outcome;
@@ -29,9 +29,10 @@ public final class LiveAgreement {
   private LiveAgreement() {}
 
   /** The reason for a failure quotes the user's rows. */
-  public static Check check(Session session, Subject original, Query rewrite) {
+  public static Check check(LiveSession session, Subject original, Query rewrite) {
     Function<Query, Outcome> runner =
-        query -> session.rows(query, session.guards().statementTimeout());
+        query ->
+            session.rows(original.catalog().forServer(query), session.guards().statementTimeout());
     Outcome expected = runner.apply(original.query());
     if (expected instanceof QueryFailure failure) {
       return Check.notChecked(NAME, "the original gave no result: " + failure.message());
@@ -70,7 +71,7 @@ public final class LiveAgreement {
                 .formatted(Figures.count(actual.rows().size(), "row")));
   }
 
-  private static String columns(Session session, Query query, ResultTable result) {
+  private static String columns(LiveSession session, Query query, ResultTable result) {
     return Streams.zip(
             result.columns().stream(),
             session.columnTypes(query).stream(),

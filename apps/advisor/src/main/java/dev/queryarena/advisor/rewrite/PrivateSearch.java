@@ -26,7 +26,7 @@ public final class PrivateSearch implements AutoCloseable {
     try {
       return verdict(
           new CounterexampleSearch(engine)
-              .check(original.catalog().schema(), original.query(), rewrite));
+              .check(original.catalog().portableSchema(), Query.trusted(original.text()), rewrite));
     } catch (InputException e) {
       return cannotSearch(String.valueOf(e.getMessage()));
     }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.advisor.plan.Figures;
 import dev.queryarena.engine.Outcome;
@@ -12,7 +12,11 @@ import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.graders.consistency.Check.Status;
 import dev.queryarena.graders.consistency.ConsistencyChecks;
+import dev.queryarena.graders.consistency.QueryBlock;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.analysis.Facts;
+import dev.queryarena.sql.model.Exists;
+import dev.queryarena.sql.model.Relation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,30 +31,27 @@ public final class Validator {
   private static final String CONSISTENCY = "engine consistency";
   private static final String MISTAKES = "likely mistakes";
 
-  private final Session session;
+  private final LiveSession session;
   private final Subject subject;
   private int queriesExecuted;
 
-  private Validator(Session session, Subject subject) {
+  private Validator(LiveSession session, Subject subject) {
     this.session = session;
     this.subject = subject;
   }
 
-  public static Validation validate(Session session, Subject subject) {
+  public static Validation validate(LiveSession session, Subject subject) {
     return new Validator(session, subject).validate();
   }
 
   private Validation validate() {
     Stopwatch clock = Stopwatch.createStarted();
-    Optional<String> unclear =
-        subject.catalog().namesClash()
-            ? Optional.of("it reads two tables of one name, in different schemas")
-            : Optional.empty();
-    List<Issue> issues = new ArrayList<>(unclear.isPresent() ? List.of() : mistakes());
-    Check mistakes = unclear.map(why -> Check.notChecked(MISTAKES, why)).orElse(summary(issues));
+    List<Issue> issues = new ArrayList<>(subject.model().map(this::mistakes).orElse(List.of()));
+    Check mistakes =
+        subject.whyUnread().map(why -> Check.notChecked(MISTAKES, why)).orElse(summary(issues));
     List<Check> checks =
-        unclear
-            .or(() -> subject.whyNotRun(session.guards()))
+        subject
+            .whyNotCompared(session.guards())
             .map(why -> List.of(Check.notChecked(CONSISTENCY, why)))
             .orElseGet(
                 () ->
@@ -70,14 +71,19 @@ public final class Validator {
         new Validation.Metadata(checks));
   }
 
-  private List<Issue> mistakes() {
+  private List<Issue> mistakes(Relation model) {
     List<Issue> issues = new ArrayList<>();
-    for (WrittenBlock block : WrittenBlock.of(subject.query(), subject.catalog().schema())) {
-      Probe probe = new Probe(block, this::run);
-      issues.addAll(new PredicateMistakes(probe).find());
+    Facts facts = Facts.of(model);
+    List<Relation> onlyTested = model.all(Exists.class).stream().map(Exists::query).toList();
+    for (QueryBlock block : QueryBlock.of(model)) {
+      Probe probe =
+          new Probe(block, facts, query -> run(Query.of(query, subject.catalog().schema())));
+      issues.addAll(new PredicateMistakes(probe, subject).find());
       issues.addAll(new JoinMistakes(probe, subject.catalog()).find());
       issues.addAll(new ForeignKeyMistakes(probe).find());
-      new LimitMistake(probe, subject.query().tree()).find().ifPresent(issues::add);
+      if (!onlyTested.contains(block.select())) {
+        LimitMistake.find(probe).ifPresent(issues::add);
+      }
     }
     return issues.stream().distinct().toList();
   }
@@ -88,7 +94,9 @@ public final class Validator {
       return new QueryFailure(QueryFailure.Kind.REFUSED, obstacle.get());
     }
     queriesExecuted++;
-    return session.rows(query, Comparators.min(CHECK_TIMEOUT, session.guards().statementTimeout()));
+    return session.rows(
+        subject.catalog().forServer(query),
+        Comparators.min(CHECK_TIMEOUT, session.guards().statementTimeout()));
   }
 
   private static Check summary(List<Issue> mistakes) {

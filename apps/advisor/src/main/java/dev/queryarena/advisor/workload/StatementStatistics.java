@@ -3,12 +3,13 @@ package dev.queryarena.advisor.workload;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
 import dev.queryarena.advisor.live.DatabaseFailure;
-import dev.queryarena.advisor.live.Session;
+import dev.queryarena.advisor.live.LiveSession;
+import dev.queryarena.advisor.live.StatementText;
 import dev.queryarena.advisor.live.Subject;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryRejected;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes a workload from pg_stat_statements, weighted by calls. */
@@ -27,7 +28,7 @@ public final class StatementStatistics {
    *
    * @param notes hears of each query that would have been among them, but cannot be planned
    */
-  public static Workload slowest(Session session, int count, Consumer<String> notes) {
+  public static Workload slowest(LiveSession session, int count, Consumer<String> notes) {
     String schema =
         session
             .extensionSchema("pg_stat_statements")
@@ -43,32 +44,36 @@ public final class StatementStatistics {
             row ->
                 new Workload.Entry(
                     "queryid " + row.getString(1),
-                    NormalisedText.mend(row.getString(2)),
+                    row.getString(2),
                     row.getDouble(3),
                     List.of()))) {
-      if (chosen.size() < count && readsUserTables(session, entry, notes)) {
-        chosen.add(entry);
+      if (chosen.size() < count) {
+        mended(session, entry, notes).ifPresent(chosen::add);
       }
     }
     if (chosen.isEmpty()) {
       throw new InputException(
-          "pg_stat_statements shows no SELECT on this database's tables; seeing other roles'"
+          "pg_stat_statements shows no query on this database's tables; seeing other roles'"
               + " queries takes pg_read_all_stats");
     }
     return new Workload(chosen);
   }
 
-  private static boolean readsUserTables(
-      Session session, Workload.Entry entry, Consumer<String> notes) {
+  /** Empty unless it is a query, an UPDATE or a DELETE on the user's tables. */
+  private static Optional<Workload.Entry> mended(
+      LiveSession session, Workload.Entry entry, Consumer<String> notes) {
     try {
-      Subject subject = Subject.of(session, Query.parse(entry.sql()));
-      return !subject.catalog().tables().isEmpty()
-          && !session.estimate(subject.query()).nodes().isEmpty();
-    } catch (InputException | DatabaseFailure e) {
-      if (!(e instanceof QueryRejected rejected && rejected.isRefused())) {
-        notes.accept("Skipped " + entry.name() + ": " + e.getMessage());
+      StatementText text = new StatementText(entry.sql());
+      if (!Set.of("select", "update", "delete", "").contains(text.verb())) {
+        return Optional.empty();
       }
-      return false;
+      String sql = text.withRepeatedConstants().text();
+      return Subject.of(session, sql, List.of()).tables().isEmpty()
+          ? Optional.empty()
+          : Optional.of(new Workload.Entry(entry.name(), sql, entry.weight(), List.of()));
+    } catch (InputException | DatabaseFailure e) {
+      notes.accept("Skipped " + entry.name() + ": " + e.getMessage());
+      return Optional.empty();
     }
   }
 }

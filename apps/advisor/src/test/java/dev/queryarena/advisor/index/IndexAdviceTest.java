@@ -205,17 +205,21 @@ class IndexAdviceTest {
                 """
                 SELECT extract(year FROM created_at) FROM users
                 WHERE created_at > date '2023-12-30' - interval '1' day""",
+                """
+                SELECT date_trunc('month', order_date), sum(CASE WHEN status = 'pending' THEN 1 ELSE 0 END)
+                FROM orders WHERE order_date > now() - interval '1 day' AND product_id = 3
+                GROUP BY date_trunc('month', order_date)""",
                 "UPDATE products SET stock = 1 WHERE name = 'Product 1'");
     try (Advisor advisor = new Advisor(busy.url(), settings().build())) {
       Workload workload = advisor.slowestStatements(5);
 
       assertThat(workload.entries())
           .extracting(Workload.Entry::weight)
-          .containsExactlyInAnyOrder(2.0, 1.0);
+          .containsExactlyInAnyOrder(2.0, 1.0, 1.0, 1.0);
       assertThat(advisor.advise(workload).statements())
           .extracting(Action::undo)
           .contains("DROP INDEX CONCURRENTLY public.orders_user_id_idx");
-      assertThat(advisor.slowestStatements(5).entries()).hasSize(2);
+      assertThat(advisor.slowestStatements(5).entries()).hasSize(4);
     }
   }
 }

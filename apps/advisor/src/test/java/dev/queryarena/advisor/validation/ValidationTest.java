@@ -31,6 +31,8 @@ class ValidationTest {
                 FROM generate_series(1, 50) n""",
                 "CREATE VIEW pending AS SELECT * FROM orders WHERE status = 'pending'",
                 "CREATE INDEX ON orders (status)",
+                "CREATE SCHEMA other",
+                "CREATE TABLE other.users AS SELECT n AS id, NULL::int AS n FROM generate_series(1, 2) n",
                 "VACUUM FULL ANALYZE users, orders");
   }
 
@@ -54,6 +56,11 @@ class ValidationTest {
           JOIN_IGNORES_FOREIGN_KEY | does not relate | SELECT u.email FROM users u JOIN orders o ON o.id = u.id
           OUTER_JOIN_CANCELLED | without a match | SELECT u.id FROM users u LEFT JOIN orders o ON o.user_id = u.id WHERE o.status = 'pending'
           MISSING_JOIN_CONDITION | combinations | SELECT * FROM users u, orders o, products p WHERE o.product_id = p.id
+          NOT_IN_NULLABLE | Today the subquery returns | SELECT id FROM products WHERE id NOT IN (SELECT n FROM (SELECT o.id AS n FROM users u LEFT JOIN orders o ON o.user_id = u.id) x)
+          LIMIT_WITHOUT_TOTAL_ORDER | cut, tie | SELECT u.id FROM users u LEFT JOIN orders o ON o.user_id = u.id ORDER BY o.id DESC LIMIT 5
+          MISSING_JOIN_CONDITION | combinations | SELECT count(*) FROM users a JOIN users b USING (id), products p
+          NULL_COMPARISON | | DELETE FROM users WHERE last_login = NULL
+          NULL_COMPARISON | is null in 2 rows | SELECT 1 FROM users JOIN other.users o USING (id) WHERE o.n = NULL
           LIMIT_WITHOUT_TOTAL_ORDER | tie | SELECT * FROM users LIMIT 5
           LIMIT_WITHOUT_TOTAL_ORDER | cut, tie | SELECT * FROM orders WHERE id > 5 ORDER BY status LIMIT 5
           LIMIT_WITHOUT_TOTAL_ORDER | tie | SELECT user_id, count(*) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 3
@@ -78,6 +85,7 @@ class ValidationTest {
         "SELECT id FROM users u WHERE EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id)",
         "SELECT id FROM users WHERE username ~ 'user\\d\\d$'",
         "SELECT count(*) FROM orders WHERE product_id > 100",
+        "SELECT id FROM users WHERE id = 1 OR id BETWEEN 5 AND 9 OR (country = 'DE' AND id < 99)",
         "SELECT DISTINCT country FROM users WHERE last_login > '2024-06-01'",
         "SELECT payload, tags FROM events WHERE payload @> '{\"n\": 1}' AND tags && ARRAY['t1']",
         "SELECT id FROM events WHERE payload ? 'n' AND at > now() - interval '1 day'",
@@ -108,6 +116,7 @@ class ValidationTest {
           random() | SELECT id FROM users WHERE random() < 0.5
           window | SELECT rank() OVER (ORDER BY id) FROM users WHERE id < 9
           no WHERE | SELECT count(*) FROM users
+          cannot read | SELECT current_user FROM users WHERE id = 1
           --param | SELECT id FROM users WHERE email = $1
           """)
   void saysWhyTheEngineWasNotChecked(String reason, String sql) {
@@ -126,7 +135,7 @@ class ValidationTest {
           SYNTAX_ERROR | SELEC nonsense
           RELATION_NOT_FOUND | SELECT * FROM nowhere
           RELATION_NOT_FOUND | SELECT nothing FROM users
-          PostgreSQL accepts this query | SELECT id FROM users ORDER BY id USING <
+          line 1, column 22 | SELECT id FROM users 5
           """)
   void whatCannotBeReadIsAnErrorAndNeverAPass(String message, String sql) {
     assertThatThrownBy(() -> validate(server, sql))

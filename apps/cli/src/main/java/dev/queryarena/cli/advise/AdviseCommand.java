@@ -59,7 +59,10 @@ import picocli.CommandLine.Option;
       "  queryarena advise --plan explain.json"
     })
 public final class AdviseCommand implements Subcommand, Callable<Integer> {
-  @Option(names = "--query", paramLabel = "SQL", description = "One SELECT.")
+  @Option(
+      names = "--query",
+      paramLabel = "SQL",
+      description = "One SELECT, UPDATE or DELETE. A change is only planned.")
   private @Nullable String query;
 
   @Option(

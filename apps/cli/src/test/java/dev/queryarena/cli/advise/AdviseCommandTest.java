@@ -82,7 +82,7 @@ class AdviseCommandTest {
     Cli run = advise("--query-file", file, "--size-budget", "1.5 MB", "--no-validation");
 
     assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains("w.sql:2: syntax error");
+    assertThat(run.err()).contains("w.sql:2: line 1, column 1: syntax error");
     assertThat(run.out()).contains("[untested]", "ON public.users (email);", "-- undo: DROP INDEX");
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeMs the server's execution time; the limit, if it timed out
  * @param notRun why there is no time
  */
-public record Observation(
+public record QueryRun(
     Plan plan, @Nullable Double timeMs, boolean timedOut, @Nullable String notRun) {
 
   private static final int MAX_REPEATS = 5;
@@ -25,12 +25,12 @@ public record Observation(
   /** A query slower than this runs only once, to spare the server. */
   private static final double REPEATABLE_MS = 3000;
 
-  public static Observation estimated(Plan plan, String whyNotRun) {
-    return new Observation(plan, null, false, whyNotRun);
+  public static QueryRun estimated(Plan plan, String whyNotRun) {
+    return new QueryRun(plan, null, false, whyNotRun);
   }
 
   /** Plans the query, and runs it only if the guards allow. */
-  public static Observation of(Session session, Subject subject) {
+  public static QueryRun of(LiveSession session, Subject subject) {
     Plan estimate = session.estimate(subject.query());
     Optional<String> obstacle =
         subject.whyNotRun(session.guards()).or(() -> session.tooCostly(estimate));
@@ -39,18 +39,18 @@ public record Observation(
     }
     try {
       Plan plan = session.analyze(subject.query(), true);
-      return new Observation(plan, time(session, subject, plan), false, null);
+      return new QueryRun(plan, time(session, subject, plan), false, null);
     } catch (DatabaseFailure e) {
       if (e.kind() != DatabaseFailure.Kind.TIMEOUT) {
         throw e;
       }
       double limit = (double) session.guards().statementTimeout().toMillis();
-      return new Observation(estimate, limit, true, null);
+      return new QueryRun(estimate, limit, true, null);
     }
   }
 
   /** The first run warms the cache, and its clock on every node slows it; the repeats have none. */
-  private static double time(Session session, Subject subject, Plan firstRun) {
+  private static double time(LiveSession session, Subject subject, Plan firstRun) {
     double first = Objects.requireNonNull(firstRun.executionMs());
     if (first > REPEATABLE_MS) {
       return first;
@@ -70,19 +70,19 @@ public record Observation(
   }
 
   /** Of two observations of one query, the one that other work disturbed less. */
-  public Observation orFaster(Observation other) {
+  public QueryRun orFaster(QueryRun other) {
     Double otherMs = other.timeMs();
     return timeMs != null && otherMs != null && otherMs < timeMs ? other : this;
   }
 
   /** Whether both were timed, and neither took twice as long as the other. */
-  public boolean isCloseTo(Observation other) {
+  public boolean isCloseTo(QueryRun other) {
     Double otherMs = other.timeMs();
     return timeMs != null && otherMs != null && timeMs < 2 * otherMs && otherMs < 2 * timeMs;
   }
 
   /** Whether both were timed, and this took over a fifth longer, by more than clocks jitter. */
-  public boolean isSlowerThan(Observation other) {
+  public boolean isSlowerThan(QueryRun other) {
     Double otherMs = other.timeMs();
     return timeMs != null && otherMs != null && timeMs > 1.2 * otherMs + 0.5;
   }

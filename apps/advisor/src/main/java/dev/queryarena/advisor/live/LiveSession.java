@@ -30,7 +30,7 @@ import org.postgresql.jdbc.PgResultSet;
  * on. Settings are local, and what a rollback would leave is removed before it, so a pooled backend
  * goes back as it came.
  */
-public final class Session implements AutoCloseable {
+public final class LiveSession implements AutoCloseable {
   /** Reads the current row. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -47,7 +47,7 @@ public final class Session implements AutoCloseable {
   /** Statements that remove what outlives a rollback. */
   private final Set<String> cleanUp = new LinkedHashSet<>();
 
-  Session(LiveDatabase database, String access) {
+  LiveSession(LiveDatabase database, String access) {
     this.database = database;
     this.connection = database.connection();
     this.guards = database.guards();
@@ -64,9 +64,10 @@ public final class Session implements AutoCloseable {
           SET LOCAL standard_conforming_strings = on;
           SELECT set_config('hypopg.enabled', 'off', true)
           WHERE current_setting('hypopg.enabled', true) IS NOT NULL;
-          %s"""
+          %s %s"""
               .formatted(
                   access,
+                  database.zoneSetting(),
                   LiveDatabase.timeouts("LOCAL", guards.statementTimeout(), guards.lockTimeout())));
     } catch (DatabaseFailure e) {
       close();
@@ -80,25 +81,30 @@ public final class Session implements AutoCloseable {
 
   /** The plan, without running the query. One with {@code $1} parameters gets its generic plan. */
   public Plan estimate(Query query) {
-    if (Parameters.count(query) == 0) {
-      return explain("FORMAT JSON", query.text(), "");
+    return estimate(query, "FORMAT JSON");
+  }
+
+  /** With each table's schema, and each column's table. */
+  Plan estimateVerbosely(Query query) {
+    return estimate(query, "VERBOSE, FORMAT JSON");
+  }
+
+  private Plan estimate(Query query, String options) {
+    int parameters = new StatementText(query.text()).parameters();
+    if (parameters == 0) {
+      return explain(options, query.text(), "");
     }
     String name = prepare(query.text());
     try {
-      String nulls = String.join(", ", Collections.nCopies(Parameters.count(query), "NULL"));
+      String nulls = String.join(", ", Collections.nCopies(parameters, "NULL"));
       // The null arguments would otherwise prune every partition from the plan.
       return explain(
-          "FORMAT JSON",
+          options,
           "EXECUTE " + name + "(" + nulls + ")",
           "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_partition_pruning = off");
     } finally {
       deallocate(name);
     }
-  }
-
-  /** Has the server parse the text, which it neither plans nor runs. */
-  public void checkSyntax(String sql) {
-    deallocate(prepare(sql));
   }
 
   private String prepare(String sql) {
@@ -125,7 +131,7 @@ public final class Session implements AutoCloseable {
     database.execute("SET LOCAL hypopg.enabled = on");
   }
 
-  /** Runs the query. Only {@link Observation} may, once it has applied the guards. */
+  /** Runs the query. Only {@link QueryRun} may, once it has applied the guards. */
   Plan analyze(Query query, boolean timeEachNode) {
     String options = timeEachNode ? "BUFFERS" : "TIMING OFF";
     return explain("ANALYZE, FORMAT JSON, " + options, query.text(), "");
