@@ -39,7 +39,11 @@ class SchemaReaderFuzzTest {
             PARTITIONS,
             MIGRATION,
             SchemaReaderTest.text("clinic.sql"),
-            SchemaReaderTest.text("clinic-dump.sql")),
+            SchemaReaderTest.text("clinic-dump.sql"),
+            SchemaReaderTest.text("flyway.sql"),
+            SchemaReaderTest.text("families.sql"),
+            SchemaReaderTest.text("rails.sql"),
+            SchemaReaderTest.text("supabase.sql")),
         600,
         InputException.class,
         ddl -> assertConsistent(SchemaReader.read(ddl)));

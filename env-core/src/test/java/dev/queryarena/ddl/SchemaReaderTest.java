@@ -3,19 +3,19 @@ package dev.queryarena.ddl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.io.Resources;
 import dev.queryarena.InputException;
 import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.Restriction;
 import dev.queryarena.schema.Schema;
-import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.schema.TableDef.ForeignKey;
-import dev.queryarena.sql.InsertScript;
+import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.print.SqlPrinter;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +34,10 @@ class SchemaReaderTest {
     return SchemaReader.read(ddl).tables().get(0);
   }
 
+  private static String printed(String query, Schema schema) {
+    return SqlPrinter.print(Binder.bind(query, schema).root()).replace('\n', ' ');
+  }
+
   @Test
   void aDumpGivesTheSameTablesAsTheScriptThatWasDumped() throws IOException {
     Schema script = resource("clinic.sql");
@@ -50,6 +54,24 @@ class SchemaReaderTest {
     assertThat(dump.views())
         .extracting(Schema.View::name)
         .containsExactly("visits_2023", "visits_2024", "doctors", "busy_doctors");
+  }
+
+  @Test
+  void aDumpOf18GivesTheSameKeysAndRestrictions() throws IOException {
+    Schema script = resource("families.sql");
+    Schema dump = resource("families-dump.sql");
+
+    // A dump changes the order of inherited columns, and that of partitions.
+    assertThat(dump)
+        .usingRecursiveComparison()
+        .ignoringCollectionOrder()
+        .ignoringFields("tables.checks")
+        .isEqualTo(script);
+    assertThat(dump.table("trucks").orElseThrow().checks())
+        .containsExactlyInAnyOrder("wheels > 0", "wheels < 20");
+    assertThat(dump.heirs().get("vehicles")).containsExactly("trucks", "tankers");
+    assertThat(dump.restrictions()).hasSize(3).allMatch(Restriction::certain);
+    assertThat(dump.caveats()).isEmpty();
   }
 
   @Test
@@ -130,16 +152,120 @@ class SchemaReaderTest {
   }
 
   @Test
-  void insertsLeaveGeneratedColumnsToTheUsersOwnTable() {
+  void qualifiedNamesTellTablesApart() {
     Schema schema =
         SchemaReader.read(
-            "CREATE TABLE t (a int GENERATED ALWAYS AS IDENTITY, b int GENERATED ALWAYS AS (a + 1)"
-                + " STORED)");
-    Snapshot rows = new Snapshot(schema, Map.of("t", List.of(Arrays.asList(4L, 5L))));
+            """
+            CREATE TABLE old.users (a int); CREATE TABLE users (id uuid PRIMARY KEY);
+            CREATE TABLE old.logs (b int); CREATE TABLE new.logs (c int); CREATE TABLE old.rest (d int);
+            CREATE TABLE wallets (holder uuid REFERENCES auth.users);
+            """);
 
-    assertThat(InsertScript.text(rows))
-        .isEqualTo("INSERT INTO t OVERRIDING SYSTEM VALUE VALUES (4, DEFAULT);");
-    assertThat(InsertScript.of(rows)).containsExactly("INSERT INTO t VALUES (4, 5)");
+    assertThat(printed("SELECT * FROM users, old.users o, new.logs, rest", schema))
+        .isEqualTo(
+            "SELECT users.id, o.a, logs.c, rest.d FROM users, \"old.users\" o, \"new.logs\" logs, rest");
+    assertThatThrownBy(() -> printed("TABLE logs", schema)).hasMessageContaining("no table logs");
+    assertThat(schema.table("wallets").orElseThrow().foreignKeys())
+        .containsExactly(new ForeignKey(List.of("holder"), "auth.users", List.of("id")));
+  }
+
+  @Test
+  void theSearchPathAtTheEndDecidesWhatABareNameMeans() {
+    Schema schema =
+        SchemaReader.read(
+            "CREATE TABLE t (a int); SET search_path = app, public; CREATE TABLE t (b int)");
+
+    assertThat(printed("SELECT b FROM t", schema)).isEqualTo("SELECT b FROM t");
+    assertThat(printed("SELECT a FROM public.t", schema)).isEqualTo("SELECT a FROM \"public.t\" t");
+  }
+
+  @Test
+  void noObjectHasTheNameOfOneOfPostgresOwnOnAnEngine() {
+    Schema schema =
+        SchemaReader.read(
+            """
+            CREATE FUNCTION pg_read_file(text) RETURNS text LANGUAGE sql AS 'SELECT upper($1)';
+            CREATE FUNCTION version(text) RETURNS text LANGUAGE sql AS 'SELECT lower($1)';
+            CREATE TABLE pg_roles (a text CHECK (version(a) = a));
+            """);
+
+    assertThat(Binder.bind("SELECT public.pg_read_file(a) FROM pg_roles", schema).engineText())
+        .isEqualToIgnoringWhitespace(
+            "SELECT upper(a) AS pg_read_file FROM \"public.pg_roles\" pg_roles");
+    assertThat(schema.tables().get(0).checks()).containsExactly("lower(a) = a");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '#',
+      textBlock =
+          """
+          (int) RETURNS int LANGUAGE sql AS 'SELECT $1 * 6'                    | a * 6
+          (n int) RETURNS bigint STRICT RETURN f.n + 1                         | CAST(a + 1 AS bigint)
+          (n int) RETURNS int STRICT BEGIN ATOMIC SELECT coalesce(n, 0); END   | CASE WHEN a IS NOT NULL THEN COALESCE(a, 0) END
+          (n int, m int = 2) RETURNS int RETURN n * m                          | a * 2
+          (n int) RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN -n; END'       | -a
+          (n int) RETURNS int LANGUAGE sql AS 'SELECT max(a) FROM t'           |
+          (n int) RETURNS int LANGUAGE sql AS 'SELECT f(n - 1)'                |
+          (n int) RETURNS int LANGUAGE sql AS 'SELECT n; DROP TABLE t'         |
+          (n int) RETURNS float8 LANGUAGE sql IMMUTABLE AS 'SELECT random()'   |
+          (n int) RETURNS date LANGUAGE sql IMMUTABLE RETURN current_date + n  |
+          (n int) RETURNS int LANGUAGE c AS 'library', 'f'                     |
+          """)
+  void aFunctionCanBeCalledIfItsBodyBinds(String function, String writtenOut) {
+    Schema schema = SchemaReader.read("CREATE TABLE t (a int); CREATE FUNCTION f" + function);
+
+    if (writtenOut == null) {
+      assertThatThrownBy(() -> printed("SELECT f(a) FROM t", schema))
+          .hasMessageContaining("f() is not among");
+    } else {
+      assertThat(printed("SELECT f(a) FROM t", schema))
+          .isEqualTo("SELECT " + writtenOut + " AS f FROM t");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CHECK (a > 0) NOT VALID",
+        "CHECK (a > 0) NOT ENFORCED",
+        "NOT NULL a NOT VALID",
+        "FOREIGN KEY (a) REFERENCES t NOT VALID",
+        "FOREIGN KEY (a) REFERENCES t NOT ENFORCED"
+      })
+  void aConstraintThatOldRowsMayBreakIsNotBelieved(String constraint) {
+    String table = "CREATE TABLE t (id int PRIMARY KEY, a int);";
+
+    assertThat(only(table + "ALTER TABLE t ADD " + constraint)).isEqualTo(only(table));
+  }
+
+  @Test
+  void aStatementThatMayNotRunIsNeitherBelievedNorRuledOut() {
+    Schema schema =
+        SchemaReader.read(
+            """
+            CREATE TABLE t (a int); CREATE TABLE u (b int);
+            DO $$ BEGIN
+              IF (SELECT count(*) FROM t) = 0 THEN ALTER TABLE t ADD CHECK (a > 0); END IF;
+              EXECUTE format('GRANT SELECT ON u TO %I', current_user);
+            END $$;
+            """);
+
+    assertThat(schema.tables()).allMatch(table -> table.checks().isEmpty());
+    assertThat(schema.restrictions())
+        .extracting(Restriction::table, Restriction::certain)
+        .containsExactly(tuple("t", false));
+    assertThat(schema.caveats())
+        .containsExactly("schema:3: it is not known whether this statement on t runs");
+  }
+
+  @Test
+  void oddBlanksCountAsBlanksOutsideQuotes() {
+    assertThat(
+            only("\uFEFF\\restrict x\rCREATE\u00a0TABLE t (a text CHECK (a <>\u00a0'\u00a0')); -- c\r\\echo 'x")
+                .checks())
+        .containsExactly("a <> '\u00a0'");
   }
 
   @ParameterizedTest

@@ -180,7 +180,8 @@ final class ConstraintReader {
         group(in);
       }
     }
-    while (acceptTiming(in)) {}
+    acceptTiming(in);
+    acceptTiming(in);
     key.options = in.since(start);
   }
 

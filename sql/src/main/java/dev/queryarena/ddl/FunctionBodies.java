@@ -10,8 +10,10 @@ import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.FunctionDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.analysis.Effects;
+import dev.queryarena.sql.analysis.Strictness;
 import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.print.SqlPrinter;
@@ -77,13 +79,24 @@ final class FunctionBodies {
             function.parameterNames(),
             function.parameters(),
             function.result(),
-            function.strict(),
+            function.strict() && !passesOnNulls(value, parameters),
             body);
       }
       return function;
     } catch (SqlError e) {
       return function;
     }
+  }
+
+  /** Whether STRICT adds nothing to the body, so that its calls need no test for NULL. */
+  private static boolean passesOnNulls(Expression body, List<ColumnDef> parameters) {
+    return parameters.stream()
+        .allMatch(
+            parameter ->
+                Strictness.propagates(
+                    body,
+                    part ->
+                        part instanceof Column column && column.name().equals(parameter.name())));
   }
 
   /** Empty if it is no single expression. */

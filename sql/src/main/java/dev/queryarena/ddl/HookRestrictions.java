@@ -51,6 +51,13 @@ final class HookRestrictions {
           "greatest",
           "least");
 
+  private static final List<String> NOW =
+      Phrases.looseWords(
+          "now current_timestamp clock_timestamp localtimestamp timezone at time zone utc text");
+
+  /** The columns that triggers set to the time. */
+  private final List<Subject> stamps = new ArrayList<>();
+
   private final SchemaDraft draft;
   private final Schema schema;
   private final Leftovers leftovers;
@@ -122,7 +129,8 @@ final class HookRestrictions {
     for (Procedure.Action action : Procedure.actions(new Script.Part(trigger.function.body, 1))) {
       List<Optional<String>> guards =
           Stream.concat(when.stream(), action.guards().stream())
-              .map(guard -> overNewRow(guard.sql()).map(SqlPrinter::print))
+              .flatMap(guard -> guard.conjuncts().stream())
+              .map(part -> overNewRow(part).map(SqlPrinter::print))
               .toList();
       Tokens in = Tokens.of(action.statement().text());
       boolean returns = in.at("return");
@@ -196,6 +204,21 @@ final class HookRestrictions {
       return;
     }
     ColumnDraft column = table.column(name);
+    Subject subject = new Subject(leftovers.storedAs(table), name);
+    List<String> words = Phrases.looseWords(value);
+    if (!words.isEmpty()
+        && NOW.containsAll(words)
+        && words.stream().anyMatch(word -> word.contains("now") || word.contains("timestamp"))) {
+      // The row may be from any time in the past, but two such columns keep an order.
+      suspend(trigger);
+      leftovers.suspect(
+          table, trigger.line, what, "(" + identifier(name) + " <= now()) IS NOT TRUE", subject);
+      stamps.stream()
+          .filter(other -> !other.equals(subject))
+          .forEach(other -> forbid(trigger, what, List.of(), false, other, subject));
+      stamps.add(subject);
+      return;
+    }
     Optional<Expression> changes =
         overNewRow("new." + identifier(name) + " IS DISTINCT FROM (" + value + ")");
     List<Optional<String>> changing = new ArrayList<>(guards);
@@ -214,7 +237,7 @@ final class HookRestrictions {
     if (constrained) {
       forbid(trigger, what, changing, settles);
     } else {
-      forbid(trigger, what, changing, false, new Subject(leftovers.storedAs(table), name));
+      forbid(trigger, what, changing, false, subject);
     }
   }
 
@@ -239,6 +262,10 @@ final class HookRestrictions {
           new Subject(leftovers.storedAs(table), ""),
           new Subject(leftovers.storedAs(target), column));
     }
+    suspend(trigger);
+  }
+
+  private void suspend(Hook trigger) {
     String named = " TRIGGER " + identifier(trigger.name);
     leftovers.suspend(table, "TABLE " + table.name.sql(), "DISABLE" + named, "ENABLE" + named);
   }

@@ -20,6 +20,18 @@ final class Procedure {
     String sql() {
       return "(" + condition.text() + ") IS " + (holds ? "TRUE" : "NOT TRUE");
     }
+
+    /** Conditions that together say the same, of which some may be known where others are not. */
+    List<String> conjuncts() {
+      Tokens in = Tokens.of(condition.text());
+      List<String> parts = new ArrayList<>();
+      do {
+        parts.add(Phrases.until(in, "and", "or", "between", "case"));
+      } while (in.accept("and"));
+      return holds && in.atEnd()
+          ? parts.stream().map(part -> "(" + part + ") IS TRUE").toList()
+          : List.of(sql());
+    }
   }
 
   /** A statement; one in a handler runs only after an error. */

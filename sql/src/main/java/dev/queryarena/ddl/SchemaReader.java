@@ -33,7 +33,7 @@ public final class SchemaReader {
           """
           insert update delete merge with values copy truncate comment grant revoke reassign begin \
           start commit end savepoint release analyze vacuum refresh security cluster reindex \
-          checkpoint lock notify discard"""
+          checkpoint lock notify listen discard show explain"""
               .split(" "));
   private static final String[] OTHER_OBJECTS =
       """
@@ -96,6 +96,11 @@ public final class SchemaReader {
         statement(Tokens.of(part.text()));
       }
     } catch (SqlError e) {
+      if (e.isRefused()
+          && Phrases.looseWords(part.text()).stream().limit(5).anyMatch("view"::equals)) {
+        schema.caveat(part.line(), "this view is left out: " + e.cause());
+        return;
+      }
       throw schema.error(part.line() - 1 + e.line(part.text()), e.cause());
     }
   }
@@ -344,7 +349,11 @@ public final class SchemaReader {
             .filter(
                 index -> index.name.equals(name.last()) && (index.isIndex() || index.isUnique()))
             .findFirst()
-            .ifPresent(index -> action.accept(table, index));
+            .ifPresent(
+                index -> {
+                  doubt(index.isUnique() ? table : null);
+                  action.accept(table, index);
+                });
       }
     }
   }

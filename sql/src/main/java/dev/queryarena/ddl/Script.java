@@ -54,10 +54,8 @@ final class Script {
     int blocks = 0;
     while (true) {
       Token token = lexer.next();
-      if (token.is("\\") && tokens.isEmpty()) {
-        int end = text.indexOf('\n', token.end());
-        lexer.skipTo(end < 0 ? text.length() : end);
-      } else if (token.kind() == Kind.END
+      if (token.kind() == Kind.END
+          || token.is("\\")
           || (token.is(";") && blocks == 0 && (depth == 0 || !isRule(tokens)))) {
         if (!tokens.isEmpty()) {
           parts.add(part(tokens));
@@ -65,6 +63,9 @@ final class Script {
         }
         if (token.kind() == Kind.END) {
           return parts;
+        } else if (token.is("\\")) {
+          int end = text.indexOf('\n', token.end());
+          lexer.skipTo(end < 0 ? text.length() : end);
         }
         tokens.clear();
         depth = 0;

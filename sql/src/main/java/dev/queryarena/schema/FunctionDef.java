@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name as the engine stores it; an operator's symbol
  * @param parameterNames one for each parameter, empty where it has none
- * @param strict a NULL argument gives NULL
+ * @param strict a NULL argument gives NULL, whatever the body would make of it
  * @param body the expression that it returns, if that is known. It calls none of the user's
  *     functions, and the binder puts it in the place of each call.
  */
