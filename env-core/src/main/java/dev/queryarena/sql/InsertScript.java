@@ -32,6 +32,11 @@ public final class InsertScript {
    * NOT VALID is dropped before them and added again after them.
    */
   public static String text(Snapshot snapshot) {
+    return text(snapshot, List.of());
+  }
+
+  /** The same, followed by statements of {@link #series} for tables that have rows. */
+  public static String text(Snapshot snapshot, List<String> series) {
     Schema schema = snapshot.schema();
     List<Schema.Suspension> suspended =
         schema.suspensions().stream()
@@ -47,8 +52,28 @@ public final class InsertScript {
             suspended.stream().map(Schema.Suspension::lift),
             of(snapshot, (table, rows) -> insert(target(table, schema), table, rows, true))
                 .stream(),
+            series.stream(),
             suspended.stream().map(Schema.Suspension::restore))
         .collect(joining(";\n", "", snapshot.rowCount() == 0 ? "" : ";"));
+  }
+
+  /** An INSERT for the user's own table, of a row of expressions for each n from 1 up. */
+  public static String series(Schema schema, TableDef table, List<String> expressions, long rows) {
+    StringJoiner names = new StringJoiner(", ", " (", ")");
+    StringJoiner values =
+        new StringJoiner(", ", " SELECT ", " FROM generate_series(1, " + rows + ") AS n");
+    for (int i = 0; i < expressions.size(); i++) {
+      if (table.columns().get(i).generatedAs() == null) {
+        names.add(SqlText.identifier(table.columns().get(i).name()));
+        values.add(expressions.get(i));
+      }
+    }
+    boolean overrides = table.columns().stream().anyMatch(ColumnDef::alwaysIdentity);
+    return "INSERT INTO "
+        + schema.origin(table.name()).sql()
+        + names
+        + (overrides ? " OVERRIDING SYSTEM VALUE" : "")
+        + values;
   }
 
   /** A table in another namespace may be known only in part, so its columns are listed. */

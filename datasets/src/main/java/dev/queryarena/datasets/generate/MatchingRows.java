@@ -2,8 +2,7 @@ package dev.queryarena.datasets.generate;
 
 import dev.queryarena.graders.search.generate.Constraints;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
-import dev.queryarena.graders.search.generate.Survey;
-import dev.queryarena.graders.search.model.PlanCompiler;
+import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
@@ -41,7 +40,7 @@ record MatchingRows(List<Snapshot> databases) {
   }
 
   private static MatchingRows of(Constraints constraints, Query query, int count) {
-    Survey survey = new Survey(PlanCompiler.compile(constraints.schema(), query));
+    QuerySurvey survey = new QuerySurvey(constraints, query);
     DatabaseGenerator generator = new DatabaseGenerator(constraints, List.of(survey));
     return new MatchingRows(IntStream.range(0, count).mapToObj(generator::witness).toList());
   }

@@ -1,15 +1,12 @@
 package dev.queryarena.datasets.generate;
 
 import dev.queryarena.InputException;
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Plan;
-import dev.queryarena.graders.search.model.PlanCompiler;
-import dev.queryarena.graders.search.model.Term;
+import dev.queryarena.graders.search.generate.Constraints;
+import dev.queryarena.graders.search.generate.RowFormula;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.syntax.SqlText;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,41 +17,32 @@ import org.jspecify.annotations.Nullable;
 /** What a table asks of each row by itself: its checks, and the formulas of generated columns. */
 final class RowRules {
   /** A CHECK. One that cannot be computed without an engine passes every row. */
-  record Check(String sql, Term condition) {
+  record Check(String sql, RowFormula condition) {
     List<Integer> columns() {
-      return condition.find(Term.Field.class).stream().map(Term.Field::column).distinct().toList();
+      return condition.columns();
     }
 
     boolean rejects(List<@Nullable Object> row) {
-      return Boolean.FALSE.equals(Evaluator.evaluate(condition, row));
+      return condition.on(row).filter(Literal.FALSE::equals).isPresent();
     }
   }
 
   private final TableDef table;
   private final List<Check> checks;
-  private final Map<Integer, Term> formulas = new LinkedHashMap<>();
+  private final Map<Integer, RowFormula> formulas = new LinkedHashMap<>();
 
   RowRules(Schema schema, TableDef table) {
     this.table = table;
+    Constraints constraints = new Constraints(schema);
     this.checks =
         table.checks().stream()
-            .map(sql -> new Check(sql, PlanCompiler.condition(schema, table, sql)))
+            .map(sql -> new Check(sql, constraints.formula(table, sql)))
             .toList();
     for (ColumnDef column : table.columns()) {
       if (column.generatedAs() != null) {
-        formulas.put(table.position(column.name()), formula(schema, table, column.generatedAs()));
+        formulas.put(
+            table.position(column.name()), constraints.formula(table, column.generatedAs()));
       }
-    }
-  }
-
-  private static Term formula(Schema schema, TableDef table, String sql) {
-    try {
-      Query query = Query.parse("SELECT " + sql + " FROM " + SqlText.identifier(table.name()));
-      return PlanCompiler.compile(schema, query) instanceof Plan.Block block
-          ? block.result().outputs().get(0)
-          : Term.Constant.UNKNOWN;
-    } catch (QueryRejected alreadyACaveatOfTheSchema) {
-      return Term.Constant.UNKNOWN;
     }
   }
 
@@ -66,10 +54,11 @@ final class RowRules {
   void computeFormulas(List<@Nullable Object> row) {
     formulas.forEach(
         (position, formula) -> {
-          Object value = Evaluator.evaluate(formula, row);
-          if (value == null) {
+          Optional<Literal> computed = formula.on(row);
+          Object value = computed.map(Literal::value).orElse(null);
+          if (computed.isPresent() && value == null) {
             row.set(position, null);
-          } else if (!Term.Constant.UNKNOWN.equals(new Term.Constant(value))) {
+          } else if (value != null) {
             try {
               row.set(
                   position,

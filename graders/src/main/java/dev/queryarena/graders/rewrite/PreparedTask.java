@@ -12,7 +12,7 @@ import dev.queryarena.graders.rewrite.Efficiency.Cost;
 import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.HiddenSuite;
-import dev.queryarena.graders.search.generate.Twin;
+import dev.queryarena.graders.search.generate.ShuffledCopy;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Limits;
@@ -196,7 +196,7 @@ final class PreparedTask {
   private Optional<CheckResult.Different> judgeOnTwin(Query query) {
     return suiteIsEvidence && !suite.mayDetectWorkload(query)
         ? Optional.empty()
-        : judgeOn(Twin.of(workload), query);
+        : judgeOn(ShuffledCopy.of(workload), query);
   }
 
   private Optional<CheckResult.Different> judgeOn(Snapshot database, Query query) {

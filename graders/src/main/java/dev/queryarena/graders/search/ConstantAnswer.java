@@ -28,7 +28,10 @@ final class ConstantAnswer {
     long left = Budget.DEFAULT.work();
     for (int start = 0; left > 0 && !cases.isEmpty() && !isRefutedBy(cases); start += BATCH) {
       List<Snapshot> batch =
-          IntStream.range(start, start + BATCH).mapToObj(generator::database).toList();
+          IntStream.range(start, start + BATCH)
+              .mapToObj(generator::database)
+              .filter(original::isFair)
+              .toList();
       List<Case> ran = original.cases(batch);
       ran.stream().filter(known -> refutes(known, cases.get(0))).forEach(cases::add);
       left -= ran.isEmpty() ? left : batch.stream().mapToLong(d -> FEE + d.rowCount()).sum();

@@ -14,9 +14,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A valid database on which a candidate gives a result that the original does not allow. */
-public record Counterexample(Snapshot database, Difference difference) {
-  static Counterexample of(Observation seen) {
+/**
+ * A valid database on which a candidate gives a result that the original does not allow.
+ *
+ * @param database of one that repeats rows with {@code generate_series}, only a sample
+ * @param inserts the INSERT statements in load order; empty if the empty database shows it
+ */
+public record Counterexample(Snapshot database, Difference difference, String inserts) {
+  static Counterexample of(Trial seen) {
+    return of(seen, "", InsertScript.text(seen.database()));
+  }
+
+  /** The note follows the reason. */
+  static Counterexample of(Trial seen, String note, String inserts) {
     Snapshot database = seen.database();
     List<TextTable> tables = new ArrayList<>();
     for (TableDef table : database.schema().tables()) {
@@ -34,20 +44,14 @@ public record Counterexample(Snapshot database, Difference difference) {
     return new Counterexample(
         database,
         new Difference(
-            reason,
+            reason + note,
             tables,
-            table("The original returns", seen.expected(), Observation.rows(seen.expected())),
-            table("The other query returns", seen.actual(), Observation.rows(seen.actual())),
+            table("The original returns", seen.expected(), Trial.rows(seen.expected())),
+            table("The other query returns", seen.actual(), Trial.rows(seen.actual())),
             table("Missing", seen.expected(), mismatch == null ? List.of() : mismatch.missing()),
             table(
-                "Unexpected",
-                seen.actual(),
-                mismatch == null ? List.of() : mismatch.unexpected())));
-  }
-
-  /** The INSERT statements in load order; empty if the empty database shows the difference. */
-  public String inserts() {
-    return InsertScript.text(database);
+                "Unexpected", seen.actual(), mismatch == null ? List.of() : mismatch.unexpected())),
+        inserts);
   }
 
   /** The reason, the INSERTs, both results and the rows that differ. */

@@ -2,9 +2,11 @@ package dev.queryarena.graders.search;
 
 import dev.queryarena.engine.Engine;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
+import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.QueryGate;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,31 +51,38 @@ public final class CounterexampleSearch {
    */
   public CheckResult check(Schema schema, Query original, Query candidate, Budget budget) {
     Original reference = new Original(engine, schema, original);
-    Tally tally = new Tally(reference, candidate, SHRINKING_WORK);
-    search(reference, candidate, budget, tally);
-    return tally.result();
+    SearchFindings findings = new SearchFindings(reference, candidate, SHRINKING_WORK);
+    search(reference, candidate, budget, findings);
+    return findings.result();
   }
 
-  static void search(Original original, Query candidate, Budget budget, Tally tally) {
+  static void search(Original original, Query candidate, Budget budget, SearchFindings findings) {
+    QuerySurvey survey = original.survey(candidate);
     DatabaseGenerator generator =
-        new DatabaseGenerator(
-            original.constraints, List.of(original.survey, original.survey(candidate)));
+        new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
     long fee =
         FEE + (original.query.text().length() + candidate.text().length()) / CHARACTERS_PER_WORK;
     long left = budget.work();
     int index = 0;
-    while (left > 0 && !tally.isSettled()) {
-      int haste = tally.evidence() == Observation.Evidence.NONE ? 1 : HASTE;
+    while (left > 0 && !findings.isSettled()) {
+      int haste = findings.evidence() == Trial.Evidence.NONE ? 1 : HASTE;
       int size = Math.min(Math.max(FIRST_BATCH, index), LARGEST_BATCH);
       List<Snapshot> batch = new ArrayList<>();
       while (batch.size() < size && left > 0) {
         Snapshot database = generator.database(index++);
-        batch.add(database);
+        if (original.isFair(database)) {
+          batch.add(database);
+        }
         left -= haste * (fee + database.rowCount());
       }
-      List<Observation> seen = original.observe(batch, candidate);
-      left -= seen.stream().anyMatch(Tally::timedOut) ? FEE_FOR_TIMEOUT : 0;
-      tally.add(seen);
+      // The engine has to accept both queries, whatever the evaluator makes of them.
+      List<Trial> seen =
+          index <= FIRST_BATCH
+              ? original.observeOnEngine(batch, candidate)
+              : original.observe(batch, candidate);
+      left -= seen.stream().anyMatch(SearchFindings::timedOut) ? FEE_FOR_TIMEOUT : 0;
+      findings.add(seen);
     }
+    findings.tryHugeSizes(survey);
   }
 }

@@ -1,10 +1,9 @@
 package dev.queryarena.graders.search;
 
-import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
-import dev.queryarena.graders.search.generate.Survey;
+import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.util.ArrayList;
@@ -23,8 +22,11 @@ final class Distiller {
   /** Databases in a round. Most mutants die in the first, and are not run again. */
   private static final int ROUND = 12;
 
-  /** Further databases in a round, for slips that only adjust a value of the result. */
+  /** Further databases in a round, for mistakes that only adjust a value of the result. */
   private static final int RAGGED = 3;
+
+  /** Further databases in a suite, with NaN and infinities. */
+  private static final int NON_FINITE = 4;
 
   private static final int MIN_ROUNDS = 3;
   private static final int MAX_ROUNDS = 12;
@@ -32,7 +34,9 @@ final class Distiller {
   /** After so many rounds in a row without a kill, the mutants left probably change nothing. */
   private static final int PATIENCE = 2;
 
-  /** The killers are joined by others up to this size, for the slips that no mutant stands for. */
+  /**
+   * The killers are joined by others up to this size, for the mistakes that no mutant stands for.
+   */
   private static final int SUITE_SIZE = 24;
 
   /**
@@ -64,20 +68,34 @@ final class Distiller {
     this.alive = mutants;
   }
 
-  static List<Case> distill(Original original, List<Survey> surveys, List<Query> mutants) {
+  static List<Case> distill(Original original, List<QuerySurvey> surveys, List<Query> mutants) {
     DatabaseGenerator generator = new DatabaseGenerator(original.constraints, surveys);
     Distiller distiller = new Distiller(original, mutants);
     int fruitless = 0;
     for (int round = 0;
         round < MAX_ROUNDS && (round < MIN_ROUNDS || fruitless < PATIENCE);
         round++) {
-      boolean killed = distiller.round(round, original.cases(pool(generator, round)));
+      boolean killed =
+          distiller.round(
+              round,
+              original.cases(pool(generator, round).stream().filter(original::isFair).toList()));
       // While the original has never returned a row, the mutants have had no test.
       fruitless = killed || distiller.kept.stream().noneMatch(Tried::hasRows) ? 0 : fruitless + 1;
     }
     List<Case> suite =
         new ArrayList<>(original.cases(List.of(Snapshot.empty(original.constraints.schema()))));
     distiller.fill().forEach(tried -> suite.add(tried.known()));
+    List<Snapshot> nonFinite =
+        IntStream.range(0, NON_FINITE)
+            .mapToObj(generator::nonFinite)
+            .filter(
+                each ->
+                    original.constraints.hasNonFinite(each)
+                        && original.isFair(each)
+                        && each.rowCount() <= MAX_ROWS)
+            .toList();
+    // Only those that cost no call of the engine, which the evaluator has ranked.
+    original.cases(nonFinite).stream().filter(known -> known.ranks() != null).forEach(suite::add);
     // A query that runs out of work should do so on a small database first.
     suite.sort(Comparator.comparingLong(known -> known.database().rowCount()));
     return ConstantAnswer.guard(suite, original, generator);
@@ -99,22 +117,17 @@ final class Distiller {
 
   /** Returns whether any mutant died. */
   private boolean round(int round, List<Case> cases) {
-    List<List<Outcome>> outcomes =
-        original.run(
-            alive.isEmpty() ? List.of() : cases.stream().map(Case::database).toList(), alive);
-    BitSet done = new BitSet();
     List<Tried> tried = new ArrayList<>();
-    for (int i = 0; i < cases.size(); i++) {
-      BitSet kills = new BitSet();
-      for (int mutant = 0; mutant < alive.size(); mutant++) {
-        Observation seen =
-            original.observe(cases.get(i), alive.get(mutant), outcomes.get(i).get(mutant));
-        kills.set(mutant, seen.differs());
-        if (seen.actual() instanceof QueryFailure failure && failure.isLasting()) {
+    cases.forEach(known -> tried.add(new Tried(known, round, new BitSet())));
+    BitSet done = new BitSet();
+    for (int mutant = 0; mutant < alive.size(); mutant++) {
+      List<Trial> seen = original.observeOn(cases, alive.get(mutant));
+      for (int i = 0; i < cases.size(); i++) {
+        tried.get(i).kills().set(mutant, seen.get(i).differs());
+        if (seen.get(i).actual() instanceof QueryFailure failure && failure.isLasting()) {
           done.set(mutant);
         }
       }
-      tried.add(new Tried(cases.get(i), round, kills));
     }
     int before = kept.size();
     cover(tried, done);

@@ -5,7 +5,7 @@ import dev.queryarena.engine.Outcome;
 import dev.queryarena.graders.compare.Mismatch;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
-import dev.queryarena.graders.search.generate.Survey;
+import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.graders.search.mutate.Mutants;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +30,7 @@ public final class HiddenSuite {
 
   private final Original original;
   private final List<Query> queries;
-  private final List<Survey> surveys = new ArrayList<>();
+  private final List<QuerySurvey> surveys = new ArrayList<>();
   private final Set<String> signatures = new HashSet<>();
   private final List<Case> cases;
   private final List<Snapshot> databases;
@@ -43,7 +42,7 @@ public final class HiddenSuite {
         Stream.concat(Stream.of(original.query), equivalents.stream()).distinct().toList();
     surveys.add(original.survey);
     queries.stream().skip(1).map(original::survey).forEach(surveys::add);
-    surveys.forEach(survey -> signatures.addAll(DatabaseGenerator.signatures(survey)));
+    surveys.forEach(survey -> signatures.addAll(survey.signatures()));
     this.cases = Distiller.distill(original, surveys, mutants(Mutants::subtle));
     this.databases = cases.stream().map(Case::database).toList();
   }
@@ -74,20 +73,27 @@ public final class HiddenSuite {
   }
 
   public CheckResult judge(Query candidate) {
-    return tally(candidate, SHRINKING_WORK).result();
+    return examine(candidate, SHRINKING_WORK).result();
   }
 
-  /** Like {@link #judge}, and then a full search if the candidate has passed. */
+  /**
+   * Like {@link #judge}; a candidate that passes then faces the engine itself, and a full search.
+   */
   public CheckResult judgeDeeply(Query candidate) {
-    return deepen(tally(candidate, SHRINKING_WORK), candidate);
+    SearchFindings findings = examine(candidate, SHRINKING_WORK);
+    if (findings.result() instanceof CheckResult.NoDifference) {
+      findings.recheck(original.observeOnEngine(databases, candidate));
+    }
+    return deepen(findings, candidate);
   }
 
-  private CheckResult deepen(Tally tally, Query candidate) {
+  private CheckResult deepen(SearchFindings findings, Query candidate) {
     // No database tells the original from itself.
-    if (tally.result() instanceof CheckResult.NoDifference && !candidate.equals(original.query)) {
-      CounterexampleSearch.search(original, candidate, Budget.DEFAULT, tally);
+    if (findings.result() instanceof CheckResult.NoDifference
+        && !candidate.equals(original.query)) {
+      CounterexampleSearch.search(original, candidate, Budget.DEFAULT, findings);
     }
-    return tally.result();
+    return findings.result();
   }
 
   /**
@@ -99,10 +105,10 @@ public final class HiddenSuite {
       Snapshot workload, Query candidate, Outcome outcome) {
     return casesOn(workload).stream()
         .map(known -> original.observe(known, candidate, outcome))
-        .filter(Observation::differs)
+        .filter(Trial::differs)
         // The clock has moved on since the original ran.
         .map(seen -> original.readsClock ? original.replay(workload, candidate) : seen)
-        .filter(Observation::differs)
+        .filter(Trial::differs)
         .map(seen -> different(seen, candidate))
         .findFirst();
   }
@@ -118,11 +124,11 @@ public final class HiddenSuite {
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
-      Tally tally = tally(mutant, 0);
-      CheckResult fast = tally.result();
+      SearchFindings findings = examine(mutant, 0);
+      CheckResult fast = findings.result();
       if (fast instanceof CheckResult.Different) {
         killed++;
-      } else if (deepen(tally, mutant) instanceof CheckResult.Different) {
+      } else if (deepen(findings, mutant) instanceof CheckResult.Different) {
         missed.add(mutant);
       }
     }
@@ -141,35 +147,33 @@ public final class HiddenSuite {
         .toList();
   }
 
-  private Tally tally(Query candidate, long shrinkingWork) {
-    Tally tally = new Tally(original, candidate, shrinkingWork);
-    tally.add(onSuite(candidate));
-    if (!tally.isSettled() && tally.evidence() == Observation.Evidence.NONE) {
-      Survey survey = original.survey(candidate);
+  private SearchFindings examine(Query candidate, long shrinkingWork) {
+    SearchFindings findings = new SearchFindings(original, candidate, shrinkingWork);
+    findings.add(onSuite(candidate));
+    if (!findings.isSettled() && findings.evidence() == Trial.Evidence.NONE) {
+      QuerySurvey survey = original.survey(candidate);
       DatabaseGenerator generator =
           new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
-      tally.add(original.observe(generator.aimedAtChanges(signatures), candidate));
+      findings.add(original.observe(generator.aimedAtChanges(signatures), candidate));
+      findings.tryHugeSizes(survey);
     }
-    return tally;
+    return findings;
   }
 
-  private List<Observation> onSuite(Query candidate) {
+  private List<Trial> onSuite(Query candidate) {
     if (cases.isEmpty()) {
-      return original.observe(List.of(Snapshot.empty(original.constraints.schema())), candidate);
+      return original.observeOnEngine(
+          List.of(Snapshot.empty(original.constraints.schema())), candidate);
     }
-    if (original.readsClock) {
-      return original.observe(databases, candidate);
-    }
-    List<List<Outcome>> outcomes = original.run(databases, List.of(candidate));
-    return IntStream.range(0, cases.size())
-        .mapToObj(i -> original.observe(cases.get(i), candidate, outcomes.get(i).get(0)))
-        .toList();
+    return original.readsClock
+        ? original.observeOnEngine(databases, candidate)
+        : original.observeOn(cases, candidate);
   }
 
-  private CheckResult.Different different(Observation onWorkload, Query candidate) {
+  private CheckResult.Different different(Trial onWorkload, Query candidate) {
     Snapshot shrunk =
         Shrinker.shrink(original, candidate, onWorkload, 2 * SHRINKING_WORK).database();
-    Observation replayed = original.replay(shrunk, candidate);
+    Trial replayed = original.replay(shrunk, candidate);
     Mismatch mismatch = onWorkload.mismatch();
     return new CheckResult.Different(
         Counterexample.of(replayed.differs() ? replayed : onWorkload),

@@ -1,5 +1,6 @@
 package dev.queryarena.graders.search;
 
+import com.google.common.collect.Lists;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
@@ -7,38 +8,45 @@ import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Expectation;
 import dev.queryarena.graders.compare.Mismatch;
 import dev.queryarena.graders.compare.Question;
-import dev.queryarena.graders.search.Observation.Evidence;
+import dev.queryarena.graders.search.QueryRunner.Certain;
+import dev.queryarena.graders.search.Trial.Evidence;
 import dev.queryarena.graders.search.generate.Constraints;
-import dev.queryarena.graders.search.generate.Survey;
-import dev.queryarena.graders.search.model.PlanCompiler;
+import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The query that defines the right answer, on one engine. Thread-safe. */
+/**
+ * The query that defines the right answer, on one engine. It and its candidates run in process
+ * wherever the evaluator can tell what PostgreSQL does; a {@link #replay} never does. Thread-safe.
+ */
 final class Original {
-  /** Past this size a database is run alone, and with its indexes. */
-  private static final long SMALL_DATABASE_ROWS = 1_000;
 
-  private static final long LARGE_DATABASE_WORK = 50_000_000;
 
-  /** A database on which the original has run. */
-  record Case(Snapshot database, Expectation expectation) {}
+  /**
+   * A database on which the original has run.
+   *
+   * @param ranks equal for the rows whose order it leaves open; null if the engine ran it
+   */
+  record Case(Snapshot database, Expectation expectation, @Nullable List<Integer> ranks) {}
 
   final Engine engine;
   final Query query;
   final Constraints constraints;
-  final Survey survey;
+  final QuerySurvey survey;
   final boolean readsClock;
   private final Question question;
+  private final QueryRunner runner;
+  private final boolean ordered;
 
   Original(Engine engine, Schema schema, Query query) {
     this.engine = engine;
@@ -47,40 +55,72 @@ final class Original {
     this.survey = survey(query);
     this.readsClock = QueryGate.readsClock(query);
     this.question = new Question(schema, query);
+    this.runner = new QueryRunner(engine, schema);
+    this.ordered = survey.isOrdered();
   }
 
-  Survey survey(Query other) {
-    return new Survey(PlanCompiler.compile(constraints.schema(), other));
+  QuerySurvey survey(Query other) {
+    return new QuerySurvey(constraints, other);
   }
 
   /** Leaves out the databases on which it fails. */
   List<Case> cases(List<Snapshot> databases) {
-    List<List<Outcome>> outcomes = run(databases, List.of(query));
+    List<Optional<Certain>> certain =
+        databases.stream().map(each -> runner.inProcess(each, query)).toList();
+    Iterator<List<Outcome>> rest =
+        runner.onEngine(untold(databases, certain), List.of(query)).iterator();
     List<Case> cases = new ArrayList<>();
     for (int i = 0; i < databases.size(); i++) {
-      if (outcomes.get(i).get(0) instanceof ResultTable expected) {
-        cases.add(new Case(databases.get(i), question.on(engine, databases.get(i), expected)));
+      Certain known = certain.get(i).orElse(null);
+      if ((known == null ? rest.next().get(0) : known.outcome()) instanceof ResultTable expected) {
+        cases.add(inProcess(databases.get(i), expected, known == null ? null : known.ranks()));
       }
     }
     return cases;
   }
 
+  /** H2 has its own ideas of NaN, and no infinite dates. */
+  boolean isFair(Snapshot database) {
+    return engine.kind() != EngineKind.H2 || !constraints.hasNonFinite(database);
+  }
+
+  /** Runs the candidate on the databases of known cases. */
+  List<Trial> observeOn(List<Case> cases, Query candidate) {
+    List<Optional<Outcome>> certain =
+        cases.stream().map(known -> certain(known, candidate)).toList();
+    List<Snapshot> untold = untold(Lists.transform(cases, Case::database), certain);
+    Iterator<List<Outcome>> rest = runner.onEngine(untold, List.of(candidate)).iterator();
+    List<Trial> seen = new ArrayList<>();
+    for (Optional<Outcome> actual : certain) {
+      seen.add(
+          observe(cases.get(seen.size()), candidate, actual.orElseGet(() -> rest.next().get(0))));
+    }
+    return seen;
+  }
+
   /** Runs both queries on each database. */
-  List<Observation> observe(List<Snapshot> databases, Query candidate) {
+  List<Trial> observe(List<Snapshot> databases, Query candidate) {
+    List<Optional<Trial>> certain =
+        databases.stream().map(each -> certain(each, candidate)).toList();
+    Iterator<Trial> rest = observeOnEngine(untold(databases, certain), candidate).iterator();
+    return certain.stream().map(seen -> seen.orElseGet(rest::next)).toList();
+  }
+
+  List<Trial> observeOnEngine(List<Snapshot> databases, Query candidate) {
     List<Query> queries = together(candidate);
-    List<List<Outcome>> outcomes = run(databases, queries);
+    List<List<Outcome>> outcomes = runner.onEngine(databases, queries);
     return IntStream.range(0, databases.size())
         .mapToObj(i -> observe(databases.get(i), queries, outcomes.get(i)))
         .toList();
   }
 
   /** Runs both queries as a user would, with every constraint in force. */
-  Observation replay(Snapshot database, Query candidate) {
+  Trial replay(Snapshot database, Query candidate) {
     List<Query> queries = together(candidate);
     return observe(database, queries, engine.replay(database, queries));
   }
 
-  Observation observe(Case known, Query candidate, Outcome actual) {
+  Trial observe(Case known, Query candidate, Outcome actual) {
     ResultTable expected = known.expectation().expected();
     Mismatch mismatch = null;
     Evidence evidence = Evidence.NONE;
@@ -92,40 +132,72 @@ final class Original {
       // Even if these rows alone are beyond the engine, they might have told the queries apart.
       Outcome unsupported =
           new QueryFailure(QueryFailure.Kind.UNSUPPORTED, ((QueryFailure) actual).message());
-      return new Observation(known.database(), expected, unsupported, null, evidence);
+      return new Trial(known.database(), expected, unsupported, null, evidence);
     } else if (isMistake((QueryFailure) actual, known.database())) {
       evidence = Evidence.INDIRECT;
     }
-    return new Observation(known.database(), expected, actual, mismatch, evidence);
+    return new Trial(known.database(), expected, actual, mismatch, evidence);
   }
 
-  /** For each database, the outcome of each query. */
-  List<List<Outcome>> run(List<Snapshot> databases, List<Query> queries) {
-    List<Snapshot> small = databases.stream().filter(Original::isSmall).toList();
-    Iterator<List<Outcome>> ofSmall =
-        small.isEmpty() ? Collections.emptyIterator() : engine.run(small, queries).iterator();
-    List<List<Outcome>> outcomes = new ArrayList<>(databases.size());
-    for (Snapshot database : databases) {
-      outcomes.add(
-          isSmall(database)
-              ? ofSmall.next()
-              : queries.stream()
-                  .map(each -> engine.measure(database, each, LARGE_DATABASE_WORK).outcome())
-                  .toList());
+  /** Empty if the engine has to run the two. */
+  private Optional<Trial> certain(Snapshot database, Query candidate) {
+    Certain expected = readsClock ? null : runner.inProcess(database, query).orElse(null);
+    if (expected == null) {
+      return Optional.empty();
+    } else if (expected.outcome() instanceof ResultTable rows) {
+      Case known = inProcess(database, rows, expected.ranks());
+      return certain(known, candidate).map(actual -> observe(known, candidate, actual));
     }
-    return outcomes;
+    // Where the original fails, the candidate may do anything.
+    return Optional.of(
+        new Trial(database, expected.outcome(), expected.outcome(), null, Evidence.NONE));
   }
 
-  private Observation observe(Snapshot database, List<Query> queries, List<Outcome> outcomes) {
+  /** The engine words each error, and shows each order that only the original prescribes. */
+  private Optional<Outcome> certain(Case known, Query candidate) {
+    return runner
+        .inProcess(known.database(), candidate)
+        .filter(
+            actual ->
+                actual.outcome() instanceof ResultTable && !leavesOrderOpen(known, actual.ranks()))
+        .map(Certain::outcome);
+  }
+
+  private boolean leavesOrderOpen(Case known, List<Integer> ranks) {
+    List<Integer> asked = known.ranks();
+    return ordered
+        && ranks.size() == known.expectation().expected().rows().size()
+        && IntStream.range(1, ranks.size())
+            .filter(i -> ranks.get(i).equals(ranks.get(i - 1)))
+            .anyMatch(i -> asked == null || !asked.get(i).equals(asked.get(i - 1)));
+  }
+
+  /** A case whose probes run in process where they can. */
+  private Case inProcess(Snapshot database, ResultTable expected, @Nullable List<Integer> ranks) {
+    Expectation expectation =
+        QueryRunner.isSmall(database)
+            ? question.on(database, expected, probe -> runner.anywhere(database, probe))
+            : question.on(engine, database, expected);
+    return new Case(database, expectation, ranks);
+  }
+
+  private static List<Snapshot> untold(List<Snapshot> databases, List<? extends Optional<?>> told) {
+    return IntStream.range(0, databases.size())
+        .filter(i -> told.get(i).isEmpty())
+        .mapToObj(databases::get)
+        .toList();
+  }
+
+  private Trial observe(Snapshot database, List<Query> queries, List<Outcome> outcomes) {
     if (!(outcomes.get(0) instanceof ResultTable expected)) {
-      return new Observation(database, outcomes.get(0), outcomes.get(1), null, Evidence.NONE);
+      return new Trial(database, outcomes.get(0), outcomes.get(1), null, Evidence.NONE);
     }
     Function<Query, Outcome> earlier = probe -> outcomes.get(queries.indexOf(probe));
     Expectation expectation =
         readsClock
             ? question.on(database, expected, earlier)
             : question.on(engine, database, expected);
-    return observe(new Case(database, expectation), queries.get(1), outcomes.get(1));
+    return observe(new Case(database, expectation, null), queries.get(1), outcomes.get(1));
   }
 
   /** Only queries that run in one call see one clock. */
@@ -151,9 +223,5 @@ final class Original {
     return mismatch.missing().isEmpty() && mismatch.unexpected().isEmpty()
         ? Evidence.INDIRECT
         : Evidence.ROWS;
-  }
-
-  private static boolean isSmall(Snapshot database) {
-    return database.rowCount() <= SMALL_DATABASE_ROWS;
   }
 }

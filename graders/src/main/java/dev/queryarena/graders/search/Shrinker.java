@@ -15,10 +15,10 @@ final class Shrinker {
   private final Original original;
   private final Query candidate;
   private final List<TableDef> tables;
-  private Observation smallest;
+  private Trial smallest;
   private long workLeft;
 
-  private Shrinker(Original original, Query candidate, Observation found, long work) {
+  private Shrinker(Original original, Query candidate, Trial found, long work) {
     this.workLeft = work;
     this.original = original;
     this.candidate = candidate;
@@ -26,7 +26,7 @@ final class Shrinker {
     this.smallest = found;
   }
 
-  static Observation shrink(Original original, Query candidate, Observation found, long work) {
+  static Trial shrink(Original original, Query candidate, Trial found, long work) {
     Shrinker shrinker = new Shrinker(original, candidate, found, work);
     int chunk = (int) Long.highestOneBit(found.database().rowCount());
     while (chunk > 0) {
@@ -56,11 +56,11 @@ final class Shrinker {
     tables.forEach(each -> rows.add(new ArrayList<>(smallest.database().rows(each))));
     rows.get(tables.indexOf(table)).subList(start, end).clear();
     Snapshot smaller = original.constraints.withoutOrphans(rows);
-    Observation seen = original.observe(List.of(smaller), candidate).get(0);
+    Trial seen = original.observe(List.of(smaller), candidate).get(0);
     boolean isLost = seen.evidence().compareTo(smallest.evidence()) < 0;
     // A halving that works has paid for itself.
     workLeft -= FEE + (isLost ? smaller.rowCount() : Math.min(smaller.rowCount(), 10 * FEE));
-    if (Tally.timedOut(seen)) {
+    if (SearchFindings.timedOut(seen)) {
       workLeft = 0;
     }
     if (isLost) {

@@ -1,5 +1,7 @@
 package dev.queryarena.sql.eval;
 
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.Type;
 import dev.queryarena.schema.Type.Category;
 import dev.queryarena.sql.function.Routine;
@@ -7,9 +9,12 @@ import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.SqlFailure;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Routines {
   /** Of a string or an array. */
   private static final int MAX_SIZE = 20_000;
+
+  private static final Snapshot NO_TABLES = Snapshot.empty(new Schema(List.of(), List.of()));
 
   private Routines() {}
 
@@ -27,7 +34,21 @@ public final class Routines {
    * @throws CannotTell if its answer is not certain, as for the clock and the schema's functions
    */
   public static @Nullable Object apply(Routine routine, List<@Nullable Object> arguments) {
-    return implementation(routine).apply(new Arguments(arguments));
+    return function(routine).apply(arguments);
+  }
+
+  /** {@link #apply}, for many calls of one routine. */
+public static Function<List<@Nullable Object>, @Nullable Object> function(Routine routine) {
+    Implementation implementation = implementation(routine);
+    return arguments -> implementation.apply(new Arguments(arguments));
+  }
+
+  /** What an aggregate of one argument could make of these values. It throws as {@link #apply}. */
+  public static @Nullable Object aggregate(Routine routine, List<@Nullable Object> values) {
+    List<List<@Nullable Object>> rows = new ArrayList<>(values.size());
+    values.forEach(value -> rows.add(Collections.singletonList(value)));
+    rows.removeIf(row -> Aggregates.skips(routine, row));
+    return Aggregates.apply(routine, rows, new Run(NO_TABLES, 0, false, Long.MAX_VALUE));
   }
 
   /** Whether {@link #apply} has an answer for the routine on ordinary values. */

@@ -1,9 +1,5 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
-import dev.queryarena.graders.search.model.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,18 +16,18 @@ final class AxisMoves {
   private static final BigDecimal HALF = new BigDecimal("0.5");
   private static final int UNDEFINED = 2;
 
-  private final Call atom;
+  private final Operation atom;
   private final Variable variable;
   private final Domain domain;
 
-  AxisMoves(Call atom, Variable variable) {
+  AxisMoves(Operation atom, Variable variable) {
     this.atom = atom;
     this.variable = variable;
     this.domain = variable.domain;
   }
 
   /** Positions on both sides of each turn that it finds. */
-  List<BigDecimal> edges(Dice dice) {
+  List<BigDecimal> edges(RandomChoices random) {
     List<BigDecimal> edges = new ArrayList<>();
     BigDecimal bound = directBound();
     if (bound != null) {
@@ -42,7 +38,7 @@ final class AxisMoves {
     BigDecimal start = domain.position(present);
     if (start != null) {
       edges.addAll(congruences(start));
-      int first = dice.chance(0.7) ? 1 : -1;
+      int first = random.chance(0.7) ? 1 : -1;
       for (int direction : new int[] {first, -first}) {
         BigDecimal beyond = nextTurn(start, direction, edges);
         if (beyond != null) {
@@ -72,8 +68,8 @@ final class AxisMoves {
   }
 
   private double gap() {
-    BigDecimal left = Values.position(Evaluator.evaluate(atom.at(0)));
-    BigDecimal right = Values.position(Evaluator.evaluate(atom.at(1)));
+    BigDecimal left = Domain.positionOf(atom.at(0).value());
+    BigDecimal right = Domain.positionOf(atom.at(1).value());
     return left == null || right == null
         ? Double.POSITIVE_INFINITY
         : left.subtract(right).abs().doubleValue();
@@ -81,11 +77,11 @@ final class AxisMoves {
 
   private @Nullable BigDecimal directBound() {
     for (int side = 0; side < 2 && atom.isComparison(); side++) {
-      Term other = atom.at(1 - side);
+      Quantity other = atom.at(1 - side);
       if (atom.at(side) instanceof Variable alone
           && alone.root() == variable
-          && (!(other instanceof Call) || !Variable.in(List.of(other)).contains(variable))) {
-        return domain.position(Evaluator.evaluate(other));
+          && (!(other instanceof Operation) || !Variable.in(List.of(other)).contains(variable))) {
+        return domain.position(other.value());
       }
     }
     return null;
@@ -133,21 +129,18 @@ final class AxisMoves {
 
   private int orderAt(BigDecimal position) {
     variable.set(domain.at(position));
-    Integer order =
-        atom.isComparison()
-            ? Values.compare(Evaluator.evaluate(atom.at(0)), Evaluator.evaluate(atom.at(1)))
-            : Values.compare(Evaluator.evaluate(atom), true);
+    Integer order = atom.order();
     return order == null ? UNDEFINED : order;
   }
 
   /** Solves {@code (a * x + b) % m = r}, which has too many turns to bisect. */
   private List<BigDecimal> congruences(BigDecimal near) {
     for (int side = 0; side < 2 && atom.isComparison(); side++) {
-      if (atom.at(side) instanceof Call modulo
+      if (atom.at(side) instanceof Operation modulo
           && (modulo.is("%") || modulo.is("mod"))
-          && Evaluator.evaluate(modulo.at(1)) instanceof Long modulus
+          && modulo.at(1).value() instanceof Long modulus
           && modulus > 1
-          && Evaluator.evaluate(atom.at(1 - side)) instanceof Long remainder
+          && atom.at(1 - side).value() instanceof Long remainder
           && valueAt(modulo.at(0), 0) instanceof Long atZero
           && valueAt(modulo.at(0), 1) instanceof Long atOne) {
         BigInteger factor = BigInteger.valueOf(atOne).subtract(BigInteger.valueOf(atZero));
@@ -165,8 +158,8 @@ final class AxisMoves {
     return List.of();
   }
 
-  private @Nullable Object valueAt(Term term, long value) {
-    variable.set(value);
-    return domain.family() == Domain.Family.WHOLE ? Evaluator.evaluate(term) : null;
+  private @Nullable Object valueAt(Quantity quantity, long value) {
+    variable.set(domain.fit(value));
+    return domain.family() == Domain.Family.WHOLE ? quantity.value() : null;
   }
 }

@@ -1,20 +1,22 @@
 package dev.queryarena.graders.search.generate;
 
+import com.google.common.base.Ascii;
 import dev.queryarena.graders.search.generate.TableRules.Reference;
 import dev.queryarena.graders.search.generate.TableRules.UniqueIndex;
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Values;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Constraints {
   private final Schema schema;
+  private final Map<String, Integer> indexes = new HashMap<>();
   private final Map<Integer, TableRules> rules = new ConcurrentHashMap<>();
 
   public Constraints(Schema schema) {
     this.schema = schema;
+    schema.tables().forEach(table -> indexes.put(table.name(), indexes.size()));
   }
 
   public Schema schema() {
@@ -45,7 +49,8 @@ public final class Constraints {
       for (int table = 0; table < tables.size(); table++) {
         if (!tables.get(table).isEmpty()) {
           for (Reference reference : of(table).references()) {
-            changed |= removeOrphans(tables.get(table), reference, tables.get(reference.parent()));
+            changed |=
+                removeOrphans(table, tables.get(table), reference, tables.get(reference.parent()));
           }
         }
       }
@@ -70,11 +75,38 @@ public final class Constraints {
         }
       }
     }
+    return hasNonFinite(database);
+  }
+
+  /** Whether a number or a date is NaN or infinite. A snapshot holds most such as strings. */
+  public boolean hasNonFinite(Snapshot database) {
+    for (TableDef table : schema.tables()) {
+      for (List<@Nullable Object> row : database.rows(table)) {
+        for (int column = 0; column < row.size(); column++) {
+          Type type = table.columns().get(column).type().type();
+          boolean onAxis =
+              type.isNumeric()
+                  || (type.category() == Type.Category.DATETIME && !type.equals(Type.TIMETZ));
+          if (onAxis && row.get(column) != null && Domain.positionOf(row.get(column)) == null) {
+            return true;
+          }
+        }
+      }
+    }
     return false;
   }
 
+  int indexOf(String table) {
+    return Objects.requireNonNull(indexes.get(table), table);
+  }
+
+  /** A CHECK or the formula of a generated column, to compute on a table's rows. */
+  public RowFormula formula(TableDef table, String sql) {
+    return new RowFormula(of(indexOf(table.name())).formula(schema, sql));
+  }
+
   TableRules of(int table) {
-    return rules.computeIfAbsent(table, i -> TableRules.of(schema, schema.tables().get(i)));
+    return rules.computeIfAbsent(table, i -> TableRules.of(schema, i));
   }
 
   /** Removes the rows that break NOT NULL or a CHECK, and all but the first of each key. */
@@ -83,44 +115,53 @@ public final class Constraints {
     rows.removeIf(row -> !isValid(tableRules, row));
     for (List<Integer> columns : tableRules.keys()) {
       Set<List<Object>> seen = new HashSet<>();
-      rows.removeIf(row -> isRepeat(keyAt(row, columns), seen));
+      rows.removeIf(row -> isRepeat(keyAt(row, table, columns), seen));
     }
     for (UniqueIndex index : tableRules.uniqueIndexes()) {
       Set<List<Object>> seen = new HashSet<>();
       rows.removeIf(
           row ->
-              Boolean.TRUE.equals(Evaluator.evaluate(index.where(), row))
-                  && isRepeat(key(index.key(), row), seen));
+              Boolean.TRUE.equals(TableRules.valueOn(row, index.where()))
+                  && isRepeat(key(index.key(), part -> TableRules.valueOn(row, part)), seen));
     }
   }
 
-  /** What the terms come to, in a form that is equal when they are; null if one is NULL. */
-  static @Nullable List<Object> key(List<? extends Term> terms, List<@Nullable Object> row) {
-    List<Object> key = new ArrayList<>(terms.size());
-    for (Term term : terms) {
-      Object value = Evaluator.evaluate(term, row);
-      if (value == null || value == Values.UNKNOWN) {
+  /** What the quantities come to, in a form that is equal when they are; null if one is NULL. */
+  static @Nullable List<Object> key(List<? extends Quantity> quantities) {
+    return key(quantities, Quantity::value);
+  }
+
+  private static @Nullable List<Object> key(
+      List<? extends Quantity> quantities, Function<Quantity, @Nullable Object> values) {
+    List<Object> key = new ArrayList<>(quantities.size());
+    for (Quantity quantity : quantities) {
+      Object value = values.apply(quantity);
+      if (value == null || value == Quantity.UNKNOWN) {
         return null;
       }
-      key.add(comparable(value));
+      key.add(comparable(value, quantity.type()));
     }
     return key;
   }
 
-  private static @Nullable List<Object> keyAt(List<@Nullable Object> row, List<Integer> columns) {
+  private @Nullable List<Object> keyAt(
+      List<@Nullable Object> row, int table, List<Integer> columns) {
     List<Object> key = new ArrayList<>(columns.size());
     for (int column : columns) {
       Object value = row.get(column);
       if (value == null) {
         return null;
       }
-      key.add(comparable(value));
+      key.add(comparable(value, schema.tables().get(table).columns().get(column).type().type()));
     }
     return key;
   }
 
-  static Object comparable(Object value) {
-    BigDecimal position = Values.position(value);
+  static Object comparable(Object value, Type type) {
+    if (value instanceof String text) {
+      return type.equals(Type.CITEXT) ? Ascii.toLowerCase(text) : text;
+    }
+    BigDecimal position = Domain.positionOf(value);
     return position == null ? value : position.stripTrailingZeros();
   }
 
@@ -134,18 +175,20 @@ public final class Constraints {
         return false;
       }
     }
-    return rules.checks().stream().noneMatch(c -> Boolean.FALSE.equals(Evaluator.evaluate(c, row)));
+    return rules.checks().stream().noneMatch(c -> Boolean.FALSE.equals(TableRules.valueOn(row, c)));
   }
 
-  private static boolean removeOrphans(
+  private boolean removeOrphans(
+      int table,
       List<List<@Nullable Object>> rows,
       Reference reference,
       List<List<@Nullable Object>> parents) {
     Set<List<Object>> present = new HashSet<>();
-    parents.forEach(parent -> isRepeat(keyAt(parent, reference.parentColumns()), present));
+    parents.forEach(
+        parent -> isRepeat(keyAt(parent, reference.parent(), reference.parentColumns()), present));
     return rows.removeIf(
         row -> {
-          List<Object> key = keyAt(row, reference.columns());
+          List<Object> key = keyAt(row, table, reference.columns());
           return key != null && !present.contains(key);
         });
   }

@@ -1,17 +1,16 @@
 package dev.queryarena.graders.search.generate;
 
 import dev.queryarena.graders.search.generate.Aim.Mode;
-import dev.queryarena.graders.search.generate.Copier.Handle;
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.generate.Palette.Tone;
+import dev.queryarena.graders.search.generate.RowCopier.Handle;
+import dev.queryarena.graders.search.generate.ValuePool.Tone;
 import dev.queryarena.schema.Snapshot;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ public final class DatabaseGenerator {
   /** The most rows that are planted, unless the aim is a larger threshold. */
   private static final int CAPACITY = 400;
 
-  private static final int MAX_CAPACITY = 3 * Survey.MAX_THRESHOLD;
+  private static final int MAX_CAPACITY = 3 * QuerySurvey.MAX_THRESHOLD;
 
   /** A draft with more rows than this gets no further plantings. */
   private static final int CROWDED = 60;
@@ -44,21 +43,21 @@ public final class DatabaseGenerator {
   private static final List<Mode> MODES = List.of(Mode.values());
 
   private final Constraints constraints;
-  private final List<Survey> surveys;
-  private final IdentityHashMap<Object, Survey> surveyOfPlan = new IdentityHashMap<>();
-  private final Set<Place> read = new HashSet<>();
-  private final List<Survey.Edge> edges = new ArrayList<>();
+  private final List<QuerySurvey> surveys;
+
+  private final Set<TableColumn> read = new HashSet<>();
+  private final List<QuerySurvey.Edge> edges = new ArrayList<>();
   private final List<Target> targets = new ArrayList<>();
 
   /** The targets that some query lacks, where queries most likely part ways. */
   private final List<Target> disputed = new ArrayList<>();
 
-  public DatabaseGenerator(Constraints constraints, List<Survey> surveys) {
+  public DatabaseGenerator(Constraints constraints, List<QuerySurvey> surveys) {
     this.constraints = constraints;
     this.surveys = List.copyOf(surveys);
-    List<Set<String>> signatures = surveys.stream().map(DatabaseGenerator::signatures).toList();
-    for (Survey survey : surveys) {
-      surveyOfPlan.put(survey.plan, survey);
+    List<Set<String>> signatures = surveys.stream().map(QuerySurvey::signatures).toList();
+    for (QuerySurvey survey : surveys) {
+
       read.addAll(survey.read);
       edges.addAll(survey.edges);
       for (Target target : survey.targets) {
@@ -79,7 +78,7 @@ public final class DatabaseGenerator {
     return switch (index % 6) {
       case 0, 3 -> aimed(index, aim(disputed.isEmpty() ? targets : disputed, index / 3));
       case 2 -> aimed(index, aim(targets, turn));
-      case 4 -> scattered(index);
+      case 4 -> turn % 4 == 2 ? nonFinite(index) : scattered(index);
       default -> crowded(index, 1 + turn % 3);
     };
   }
@@ -98,11 +97,16 @@ public final class DatabaseGenerator {
     return witness(seed, Tone.RAGGED);
   }
 
+  /** Like {@link #witness(int)}, with NaN and infinities wherever a column can hold them. */
+  public Snapshot nonFinite(int seed) {
+    return witness(seed, Tone.NON_FINITE);
+  }
+
   /** The largest group or offset without which a query returns nothing. */
   public int rowsNeeded() {
     return targets.stream()
         .flatMap(target -> target.thresholds().stream())
-        .mapToInt(Target.Threshold::needed)
+        .mapToInt(threshold -> (int) threshold.needed())
         .max()
         .orElse(0);
   }
@@ -116,14 +120,14 @@ public final class DatabaseGenerator {
   public List<Snapshot> aimedAtAll() {
     List<Target> chosen = new ArrayList<>();
     Set<String> known = new HashSet<>();
-    for (Survey survey : surveys) {
+    for (QuerySurvey survey : surveys) {
       // A query may repeat a condition in a subquery or a branch, and lose either copy.
       survey.targets.stream()
           // A window's average is easier to hit than that of a correlated subquery.
           .filter(t -> t.blended() || !known.contains(t.signature()))
           .filter(t -> !(t.isCostly() && t.isFinalLimit()))
           .forEach(chosen::add);
-      known.addAll(signatures(survey));
+      known.addAll(survey.signatures());
     }
     return aimedAt(chosen);
   }
@@ -135,8 +139,8 @@ public final class DatabaseGenerator {
    * @param known the signatures of the targets that need no more databases
    */
   public List<Snapshot> aimedAtChanges(Set<String> known) {
-    Survey last = surveys.get(surveys.size() - 1);
-    Set<String> kept = signatures(last);
+    QuerySurvey last = surveys.get(surveys.size() - 1);
+    Set<String> kept = last.signatures();
     Set<String> seen = new HashSet<>();
     return aimedAt(
         Stream.concat(
@@ -171,7 +175,7 @@ public final class DatabaseGenerator {
       databases.add(build(i, CAPACITY, Tone.PLAIN, d -> aims.forEach(aim -> plantTwice(d, aim))));
     }
     if (cheap.size() > MODES.size()) {
-      // Some slips show only when rows from both sides of several conditions meet.
+      // Some mistakes show only when rows from both sides of several conditions meet.
       databases.add(
           build(
               count,
@@ -189,10 +193,6 @@ public final class DatabaseGenerator {
       databases.add(build(databases.size(), capacity(aim), Tone.PLAIN, d -> plant(d, aim, 0)));
     }
     return databases;
-  }
-
-  public static Set<String> signatures(Survey survey) {
-    return survey.targets.stream().map(Target::signature).collect(Collectors.toSet());
   }
 
   /** Every target in the first mode, then every target in the next. */
@@ -214,10 +214,10 @@ public final class DatabaseGenerator {
         seed < 6 || capacity > CAPACITY ? Tone.PLAIN : Tone.MIXED,
         draft -> {
           plant(draft, aim, 0);
-          if (seed == 0 || draft.dice.chance(0.4)) {
-            plant(draft, null, draft.dice.percent(0, 50, 100));
+          if (seed == 0 || draft.random.chance(0.4)) {
+            plant(draft, null, draft.random.percent(0, 50, 100));
           }
-          if (draft.dice.chance(0.3)) {
+          if (draft.random.chance(0.3)) {
             echo(draft);
           }
         });
@@ -229,18 +229,18 @@ public final class DatabaseGenerator {
         CAPACITY,
         Tone.MIXED,
         draft -> {
-          Dice dice = draft.dice;
-          plant(draft, null, dice.percent(0, 0, 30));
+          RandomChoices random = draft.random;
+          plant(draft, null, random.percent(0, 0, 30));
           for (int i = 1; i < plantings && draft.rows.size() < CROWDED; i++) {
-            plant(draft, anyCheapAim(dice), dice.percent(0, 0, 30, 60));
+            plant(draft, anyCheapAim(random), random.percent(0, 0, 30, 60));
           }
-          for (int i = dice.nextInt(3); i > 0; i--) {
+          for (int i = random.nextInt(3); i > 0; i--) {
             echo(draft);
           }
-          if (dice.chance(0.4)) {
+          if (random.chance(0.4)) {
             loosenCell(draft);
           }
-          if (dice.chance(0.4)) {
+          if (random.chance(0.4)) {
             scatter(draft, 2);
           }
         });
@@ -251,84 +251,93 @@ public final class DatabaseGenerator {
         seed,
         CAPACITY,
         Tone.MIXED,
-        draft -> scatter(draft, draft.roomy ? 30 : draft.dice.oneOf(2, 3, 5, 8)));
+        draft -> scatter(draft, draft.roomy ? 30 : draft.random.oneOf(2, 3, 5, 8)));
   }
 
-  private Snapshot build(int seed, int capacity, Tone tone, Consumer<Draft> filler) {
-    Dice dice = new Dice(seed);
-    Draft draft = new Draft(constraints, read, capacity, dice);
-    draft.roomy = seed >= FIRST_ROOMY && dice.chance(0.15);
+  /** A database that crosses a huge threshold with so many repetitions of a planted row. */
+  Optional<Series> series(int seed, Aim aim, long repetitions, long shown) {
+    DraftDatabase draft = new DraftDatabase(constraints, read, CAPACITY, new RandomChoices(seed));
+    plant(draft, aim, 0);
+    return Series.of(draft, complete(draft, Tone.PLAIN), repetitions, shown);
+  }
+
+  private Snapshot build(int seed, int capacity, Tone tone, Consumer<DraftDatabase> filler) {
+    RandomChoices random = new RandomChoices(seed);
+    DraftDatabase draft = new DraftDatabase(constraints, read, capacity, random);
+    draft.roomy = seed >= FIRST_ROOMY && random.chance(0.15);
     filler.accept(draft);
-    Tone drawn = tone == Tone.MIXED && dice.chance(0.15) ? Tone.PLAIN : tone;
-    return new Completion(draft, new Palette(surveys, dice, drawn)).finish(edges);
+    return complete(draft, tone == Tone.MIXED && random.chance(0.15) ? Tone.PLAIN : tone);
   }
 
-  private void plant(Draft draft, @Nullable Aim aim, double reuse) {
-    Survey survey = aim == null ? null : surveyOfPlan.get(aim.target().plan());
-    survey = survey == null ? draft.dice.pick(surveys) : survey;
-    new Planter(draft, survey, aim, reuse).plant(survey.plan, true);
+  private Snapshot complete(DraftDatabase draft, Tone tone) {
+    return new DraftCompletion(draft, new ValuePool(surveys, draft.random, tone)).finish(edges);
+  }
+
+  private void plant(DraftDatabase draft, @Nullable Aim aim, double reuse) {
+    QuerySurvey survey = aim == null ? draft.random.pick(surveys) : aim.target().survey();
+    new RowPlanter(draft, survey, aim, reuse).plant(survey.root, true);
   }
 
   /** One planting may go astray, at an outer join for one, and a fast suite gets no second try. */
-  private void plantTwice(Draft draft, Aim aim) {
+  private void plantTwice(DraftDatabase draft, Aim aim) {
     plant(draft, aim, 0);
     if (aim.target().thresholds().isEmpty() && draft.rows.size() < CROWDED / 4) {
       plant(draft, aim, 0);
     }
   }
 
-  private @Nullable Aim anyCheapAim(Dice dice) {
-    if (targets.isEmpty() || dice.chance(0.25)) {
+  private @Nullable Aim anyCheapAim(RandomChoices random) {
+    if (targets.isEmpty() || random.chance(0.25)) {
       return null;
     }
-    Target target = dice.pick(disputed.isEmpty() || dice.nextBoolean() ? targets : disputed);
-    return target.isCostly() ? null : new Aim(target, dice.pick(MODES));
+    Target target = random.pick(disputed.isEmpty() || random.nextBoolean() ? targets : disputed);
+    return target.isCostly() ? null : new Aim(target, random.pick(MODES));
   }
 
   private int capacity(@Nullable Aim aim) {
-    int threshold = aim == null ? 0 : aim.target().largestThreshold();
+    int threshold = aim == null ? 0 : (int) aim.target().largestThreshold();
     return threshold <= Target.COSTLY_THRESHOLD
         ? CAPACITY
         : CAPACITY + Math.min(12 * threshold, MAX_CAPACITY);
   }
 
   /** Copies a row, so that a join fans out; sometimes the copy just misses one condition. */
-  private static void echo(Draft draft) {
-    Dice dice = draft.dice;
+  private static void echo(DraftDatabase draft) {
+    RandomChoices random = draft.random;
     if (draft.rows.isEmpty() || draft.rows.size() > CROWDED) {
       return;
     }
     int goals = draft.goals.size();
-    Handle handle = new Handle(dice.pick(draft.rows), List.of());
-    new Copier(draft, Draft.Mark.START, List.of())
-        .multiply(List.of(handle), List.of(), dice.oneOf(1, 1, 2));
-    if (draft.goals.size() > goals && dice.chance(0.4)) {
-      int index = dice.nextInt(goals, draft.goals.size());
+    Handle handle = new Handle(random.pick(draft.rows), List.of());
+    new RowCopier(draft, DraftDatabase.Mark.START, List.of())
+        .multiply(List.of(handle), List.of(), random.oneOf(1, 1, 2));
+    if (draft.goals.size() > goals && random.chance(0.4)) {
+      int index = random.nextInt(goals, draft.goals.size());
       Goal goal = draft.goals.get(index);
       draft.goals.set(index, new Goal(goal.condition(), !goal.truth(), Priority.PATH, true));
     }
   }
 
   /** Frees one cell from its join and its goals. */
-  private void loosenCell(Draft draft) {
+  private void loosenCell(DraftDatabase draft) {
     if (!draft.rows.isEmpty()) {
-      Row row = draft.dice.pick(draft.rows);
-      List<Place> places = new ArrayList<>();
+      DraftRow row = draft.random.pick(draft.rows);
+      List<TableColumn> places = new ArrayList<>();
       for (int column = 0; column < row.cells.length; column++) {
-        places.add(new Place(row.table, column));
+        places.add(new TableColumn(row.table, column));
       }
       places.retainAll(read);
       if (!places.isEmpty()) {
-        Place place = draft.dice.pick(places);
+        TableColumn place = draft.random.pick(places);
         row.cells[place.column()] = draft.newVariable(place);
       }
     }
   }
 
-  /** Adds rows that are steered by nothing but their palette. */
-  private void scatter(Draft draft, int mostPerTable) {
+  /** Adds rows that are steered by nothing but their pool. */
+  private void scatter(DraftDatabase draft, int mostPerTable) {
     for (int table : surveys.stream().flatMap(s -> s.tables.stream()).distinct().toList()) {
-      for (int i = draft.dice.nextInt(mostPerTable + 1); i > 0; i--) {
+      for (int i = draft.random.nextInt(mostPerTable + 1); i > 0; i--) {
         draft.addRow(table, List.of());
       }
     }

@@ -1,18 +1,24 @@
 package dev.queryarena.graders.search.generate;
 
 import com.google.common.base.CharMatcher;
-import dev.queryarena.graders.search.model.Times;
-import dev.queryarena.graders.search.model.Values;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.eval.ValueCasts;
 import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.value.CannotTell;
+import dev.queryarena.sql.value.Interval;
+import dev.queryarena.sql.value.SqlFailure;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,13 +52,11 @@ record Domain(
   }
 
   private static final int MAX_LENGTH = 5_000;
-  private static final BigDecimal DAY = BigDecimal.valueOf(Times.DAY_SECONDS);
+  private static final BigDecimal DAY = BigDecimal.valueOf(86_400);
   private static final BigDecimal HOUR = BigDecimal.valueOf(3600);
   private static final BigDecimal MILLIONTH = new BigDecimal("0.000001");
   private static final BigDecimal YEAR_1600 = BigDecimal.valueOf(-11_676_096_000L);
   private static final BigDecimal YEAR_10000 = BigDecimal.valueOf(253_402_300_800L);
-  private static final Pattern UUID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
 
   static Domain of(ColumnType type) {
     BigDecimal tick = BigDecimal.ONE.movePointLeft(Math.min(type.precision(), 6));
@@ -76,7 +80,7 @@ record Domain(
       case TIME -> axis(type, Family.TIME, BigDecimal.ZERO, DAY, tick);
       case CHAR, TEXT -> unordered(type, Family.TEXT);
       case ENUM, UUID, OTHER ->
-          type.sql().equals("interval")
+          type.type().equals(Type.INTERVAL)
               ? axis(type, Family.INTERVAL, YEAR_1600, YEAR_1600.negate(), BigDecimal.ONE)
               : unordered(type, Family.CODED);
     };
@@ -147,13 +151,54 @@ record Domain(
         members.isEmpty() ? other.members : members);
   }
 
-  /** Where a value, or a string that spells one, lies on the axis. */
+  /** Where a value of any ordered type lies on its axis; null for others. */
+  static @Nullable BigDecimal positionOf(@Nullable Object value) {
+    if (value instanceof BigDecimal decimal) {
+      return decimal;
+    } else if (value instanceof Long whole) {
+      return BigDecimal.valueOf(whole);
+    } else if (value instanceof Double floating) {
+      return Double.isFinite(floating) ? BigDecimal.valueOf(floating) : null;
+    } else if (value instanceof Boolean truth) {
+      return truth ? BigDecimal.ONE : BigDecimal.ZERO;
+    } else if (value instanceof LocalDate date) {
+      return BigDecimal.valueOf(date.toEpochDay()).multiply(DAY);
+    } else if (value instanceof LocalDateTime moment) {
+      return BigDecimal.valueOf(moment.toEpochSecond(ZoneOffset.UTC))
+          .add(BigDecimal.valueOf(moment.getLong(ChronoField.MICRO_OF_SECOND), 6));
+    } else if (value instanceof LocalTime time) {
+      return BigDecimal.valueOf(time.toNanoOfDay() / 1000, 6);
+    }
+    return value instanceof Interval interval ? BigDecimal.valueOf(interval.span(), 6) : null;
+  }
+
+  /** A real lies at its shortest digits, and not at those of the double that holds it. */
   @Nullable BigDecimal position(@Nullable Object value) {
-    return Values.position(value instanceof String text ? Values.parseLike(model(), text) : value);
+    return type.kind() == Kind.REAL
+            && value instanceof Double real
+            && Float.isFinite(real.floatValue())
+        ? new BigDecimal(Float.toString(real.floatValue()))
+        : positionOf(value);
+  }
+
+  /** Whether the evaluator holds the values of both in one way. */
+  boolean hasClassOf(Domain other) {
+    return family == other.family
+        && ((family != Family.FRACTIONAL && family != Family.CODED)
+            || type.type().equals(other.type.type()));
+  }
+
+  /** One of an endless series of strings, which may not fit. */
+  String numbered(int number) {
+    return type.kind() == Kind.UUID
+        ? new UUID(0, number).toString()
+        : Integer.toString(number, Character.MAX_RADIX);
   }
 
   BigDecimal floor(BigDecimal position) {
-    return position.divide(step, 0, RoundingMode.FLOOR).multiply(step);
+    return step.precision() == 1
+        ? position.setScale(step.scale(), RoundingMode.FLOOR)
+        : position.divide(step, 0, RoundingMode.FLOOR).multiply(step);
   }
 
   /** The value at or just below the position; null if that is off the axis. */
@@ -165,75 +210,90 @@ record Domain(
     return switch (family) {
       case WHOLE -> on.longValue();
       case TRUTH -> on.signum() > 0;
-      case DATE -> Times.at(on).toLocalDate();
-      case TIMESTAMP -> Times.at(on);
-      case TIME -> Times.at(on).toLocalTime();
-      case INTERVAL -> new Times.Interval(0, on);
-      default -> on;
+      case DATE -> moment(on).toLocalDate();
+      case TIMESTAMP -> moment(on);
+      case TIME -> moment(on).toLocalTime();
+      case INTERVAL -> new Interval(0, 0, on.movePointRight(6).longValue());
+      default -> fraction(on);
     };
   }
 
   /** The value as one of this domain, rounded down; null if there is none such. */
   @Nullable Object fit(@Nullable Object value) {
-    if (value == null || value == Values.UNKNOWN) {
+    if (value == null || value == Quantity.UNKNOWN) {
       return null;
-    }
-    if (value instanceof Composites.Literal) {
-      return value;
-    }
-    if (isOrdered()) {
-      BigDecimal position = position(value);
+    } else if (value instanceof Quantity.Verbatim verbatim) {
+      return verbatim.type().equals(type.type()) ? value : null;
+    } else if (value instanceof Double real && !Double.isFinite(real)) {
+      return type.type().isFloat() ? value : null;
+    } else if (isOrdered()) {
+      BigDecimal position = position(value instanceof String ? parsed(value) : value);
       return position == null ? null : at(position);
+    } else if (family == Family.CODED) {
+      return coded(value);
     }
     String text = SqlText.display(value);
-    return switch (type.kind()) {
-      case ENUM -> type.labels().contains(text) ? text : null;
-      case UUID -> UUID.matcher(text).matches() ? text.toLowerCase(Locale.ROOT) : null;
-      case OTHER -> Samples.ordinary(this).contains(text) ? text : null;
-      default -> {
-        String kept = type.kind() == Kind.CHAR ? CharMatcher.is(' ').trimTrailingFrom(text) : text;
-        boolean isAllowed = members.isEmpty() || members.contains(kept);
-        yield isAllowed && kept.length() <= length && isStorable(kept) ? kept : null;
+    String kept = type.kind() == Kind.CHAR ? CharMatcher.is(' ').trimTrailingFrom(text) : text;
+    boolean isAllowed = members.isEmpty() || members.contains(kept);
+    return isAllowed && kept.length() <= length && isStorable(kept) ? kept : null;
+  }
+
+  private @Nullable Object coded(Object value) {
+    if (value instanceof List<?> all && type.type().isArray()) {
+      Domain element = of(new ColumnType(type.type().element(), type.modifiers(), ""));
+      List<@Nullable Object> fitted = new ArrayList<>();
+      for (Object member : all) {
+        Object kept = element.fit(member);
+        if (member == null || (kept != null && !(kept instanceof Quantity.Verbatim))) {
+          fitted.add(kept);
+        }
       }
+      return fitted;
+    }
+    return parsed(value);
+  }
+
+  private @Nullable Object parsed(Object value) {
+    try {
+      return ValueCasts.fromRow(SqlText.display(value), type);
+    } catch (SqlFailure | CannotTell unreadable) {
+      return null;
+    }
+  }
+
+  private Object fraction(BigDecimal position) {
+    return switch (type.kind()) {
+      case REAL -> (double) position.floatValue();
+      case DOUBLE -> position.doubleValue();
+      default ->
+          position.setScale(
+              Math.max(0, type.isSized() ? type.scale() : position.stripTrailingZeros().scale()),
+              RoundingMode.FLOOR);
     };
+  }
+
+  private static LocalDateTime moment(BigDecimal seconds) {
+    long micros = seconds.movePointRight(6).longValue();
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(micros, 1_000_000), 1000 * Math.floorMod(micros, 1_000_000), ZoneOffset.UTC);
   }
 
   /** The value in the class that a snapshot holds for this type. */
   @Nullable Object store(@Nullable Object value) {
-    if (value instanceof Times.Interval interval) {
-      return interval.seconds().toPlainString() + " seconds";
+    if (value instanceof Quantity.Verbatim verbatim) {
+      return verbatim.text();
+    } else if (value instanceof Double real && type.kind() == Kind.REAL) {
+      return Double.valueOf(Float.toString(real.floatValue()));
     }
-    if (value instanceof Composites.Literal literal) {
-      return literal.text();
+    try {
+      return ValueCasts.toRow(value, type.type());
+    } catch (CannotTell arrayOfRareNumbers) {
+      return null;
     }
-    if (!(value instanceof Number number)) {
-      return value;
-    }
-    BigDecimal decimal = new BigDecimal(number.toString());
-    return switch (type.kind()) {
-      case REAL -> Double.valueOf(Float.toString(number.floatValue()));
-      case DOUBLE -> number.doubleValue();
-      case DECIMAL ->
-          decimal.setScale(
-              Math.max(
-                  0, type.precision() > 0 ? type.scale() : decimal.stripTrailingZeros().scale()),
-              RoundingMode.FLOOR);
-      default -> number.longValue();
-    };
   }
 
   // An edit may cut a surrogate pair in two.
   private static boolean isStorable(String text) {
     return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
-  }
-
-  private Object model() {
-    return switch (family) {
-      case TRUTH -> true;
-      case DATE, TIMESTAMP -> LocalDate.EPOCH;
-      case TIME -> LocalTime.NOON;
-      case INTERVAL -> new Times.Interval(0, BigDecimal.ZERO);
-      default -> 0L;
-    };
   }
 }

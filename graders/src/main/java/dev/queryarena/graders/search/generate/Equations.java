@@ -1,10 +1,6 @@
 package dev.queryarena.graders.search.generate;
 
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
-import dev.queryarena.graders.search.model.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -19,24 +15,25 @@ import org.jspecify.annotations.Nullable;
 final class Equations {
   private static final int NEIGHBOURS = 80;
 
-  private final Call atom;
+  private final Operation atom;
   private final Variable tried;
   private final Variable solved;
-  private final Dice dice;
+  private final RandomChoices random;
 
-  private Equations(Call atom, Variable tried, Variable solved, Dice dice) {
+  private Equations(Operation atom, Variable tried, Variable solved, RandomChoices random) {
     this.atom = atom;
     this.tried = tried;
     this.solved = solved;
-    this.dice = dice;
+    this.random = random;
   }
 
   /** Leaves the variables as they were, unless it meets all that they must. */
-  static boolean solve(Call comparison, Variable tried, Variable solved, Dice dice) {
+  static boolean solve(
+      Operation comparison, Variable tried, Variable solved, RandomChoices random) {
     Move restore = Move.of(tried, tried.value()).and(solved, solved.value());
     BigDecimal start = tried.domain.position(tried.value());
     Equations equations =
-        new Equations(Term.call("=", comparison.at(0), comparison.at(1)), tried, solved, dice);
+        new Equations(Operation.of("=", comparison.at(0), comparison.at(1)), tried, solved, random);
     if (start != null && (equations.eliminate(start) || equations.scan(start))) {
       return true;
     }
@@ -48,9 +45,9 @@ final class Equations {
   private boolean eliminate(BigDecimal start) {
     for (Goal goal : solved.goals) {
       if (goal.truth()
-          && goal.condition() instanceof Call kept
+          && goal.condition() instanceof Operation kept
           && kept.is("=")
-          && !kept.equals(atom)) {
+          && !kept.operands().equals(atom.operands())) {
         // Both points must have a whole solution, which a step of 60 usually keeps.
         BigDecimal stride = tried.domain.unit().multiply(BigDecimal.valueOf(60));
         BigDecimal near = gapAt(start, kept);
@@ -82,8 +79,8 @@ final class Equations {
 
   private List<BigDecimal> divisors() {
     List<BigDecimal> divisors = new ArrayList<>();
-    for (Term side : atom.children()) {
-      if (side instanceof Term.Constant constant && constant.value() instanceof Long product) {
+    for (Quantity side : atom.operands()) {
+      if (side instanceof Known constant && constant.value() instanceof Long product) {
         for (long factor = 2;
             factor < 10_000 && factor <= product && divisors.size() < NEIGHBOURS;
             factor++) {
@@ -97,17 +94,17 @@ final class Equations {
   }
 
   /** The gap between the atom's sides once the equation holds; null if it cannot. */
-  private @Nullable BigDecimal gapAt(BigDecimal position, Call equation) {
+  private @Nullable BigDecimal gapAt(BigDecimal position, Operation equation) {
     tried.set(tried.domain.at(position));
     Object before = solved.value();
     for (BigDecimal edge :
         tried.value() == null
             ? List.<BigDecimal>of()
-            : new AxisMoves(equation, solved).edges(dice)) {
+            : new AxisMoves(equation, solved).edges(random)) {
       solved.set(solved.domain.at(edge));
-      BigDecimal left = Values.position(Evaluator.evaluate(atom.at(0)));
-      BigDecimal right = Values.position(Evaluator.evaluate(atom.at(1)));
-      if (left != null && right != null && Boolean.TRUE.equals(Evaluator.evaluate(equation))) {
+      BigDecimal left = Domain.positionOf(atom.at(0).value());
+      BigDecimal right = Domain.positionOf(atom.at(1).value());
+      if (left != null && right != null && Boolean.TRUE.equals(equation.value())) {
         return left.subtract(right);
       }
     }

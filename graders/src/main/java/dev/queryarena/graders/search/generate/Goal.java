@@ -1,15 +1,11 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Values;
-
 /**
  * A condition over variables that should come out true, or false.
  *
  * @param tight only just: at the boundary, or with a near miss
  */
-record Goal(Term condition, boolean truth, Priority priority, boolean tight) {
+record Goal(Quantity condition, boolean truth, Priority priority, boolean tight) {
   /** Which goal gives way when two conflict. */
   enum Priority {
     /** Picks a branch of a CASE or the like, for variety. */
@@ -28,9 +24,9 @@ record Goal(Term condition, boolean truth, Priority priority, boolean tight) {
   }
 
   /** What cannot be computed cannot be improved either, and counts as met. */
-  static boolean isMet(Term condition, boolean truth) {
-    Object value = Evaluator.evaluate(condition);
-    return value == Values.UNKNOWN || (value instanceof Boolean actual && actual == truth);
+  static boolean isMet(Quantity condition, boolean truth) {
+    Object value = condition.value();
+    return value == Quantity.UNKNOWN || (value instanceof Boolean actual && actual == truth);
   }
 
   boolean isMet() {

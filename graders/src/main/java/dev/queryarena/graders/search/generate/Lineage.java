@@ -1,165 +1,150 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Plan;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
-import dev.queryarena.graders.search.model.Values;
+import dev.queryarena.graders.search.generate.Target.Counted;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Case;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Conversions;
+import dev.queryarena.sql.model.Exists;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.SetOperation;
+import dev.queryarena.sql.model.Subquery;
+import dev.queryarena.sql.model.WindowCall;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
-/** Follows terms through derived tables and subqueries, down to columns and constants. */
+/** Follows expressions through subqueries and set operations, down to columns and constants. */
 final class Lineage {
   private static final int MAX_STEPS = 200;
   private static final Set<String> COUNTERS = Set.of("count", "row_number", "rank", "dense_rank");
   private static final Map<String, String> MIRRORED = Map.of(">", "<", ">=", "<=");
 
-  private final Map<Integer, Plan> sources = new HashMap<>();
-  private final IdentityHashMap<Term, Object> owners = new IdentityHashMap<>();
-  private Plan.@Nullable Recursion recursion;
+  /** A column of a recursion. */
+  private record Looped(SetOperation loop, int position) {}
 
-  void add(Plan.Source source) {
-    sources.put(source.id(), source.plan());
+  private final IdentityHashMap<Column, TableColumn> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Column, List<? extends Expression>> origins =
+      new IdentityHashMap<>();
+  private final IdentityHashMap<Column, Looped> looped = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Counted> owners = new IdentityHashMap<>();
+
+  void store(Column column, TableColumn place) {
+    places.put(column, place);
+  }
+
+  /** The column's values come from these. */
+  void derive(Column column, List<? extends Expression> from) {
+    origins.put(column, from);
+  }
+
+  /** The columns are those of a recursion, or of its last round. */
+  void loop(List<Column> columns, SetOperation loop) {
+    for (int i = 0; i < columns.size(); i++) {
+      looped.put(columns.get(i), new Looped(loop, i));
+    }
   }
 
   /** Notes whose rows an aggregate or window function runs over. */
-  void own(Term call, Object owner) {
+  void own(Expression call, Counted owner) {
     owners.put(call, owner);
   }
 
-  void enter(Plan.Recursion entered) {
-    recursion = entered;
+  /** Present if the column belongs directly to a table. */
+  Optional<TableColumn> place(Column column) {
+    return Optional.ofNullable(places.get(column));
   }
 
-  /** Present if the field belongs directly to a table. */
-  Optional<Place> place(Term.Field field) {
-    return sources.get(field.source()) instanceof Plan.Scan scan
-        ? Optional.of(new Place(scan.table(), field.column()))
-        : Optional.empty();
-  }
-
-  Trace trace(Term term) {
+  Trace trace(Expression expression) {
     Trace trace = new Trace();
-    trace.signature = trace.follow(term);
+    trace.signature = trace.follow(expression);
     return trace;
   }
 
-  /** Where the step joins a table's column to one of the last round's, and yields another there. */
-  List<Survey.Edge> edges(Plan.Recursion loop) {
-    List<Survey.Edge> edges = new ArrayList<>();
-    if (loop.step() instanceof Plan.Block step) {
-      for (Call call : step.terms().stream().flatMap(t -> t.find(Call.class).stream()).toList()) {
-        if (call.is("=")) {
-          edge(step, call.at(0), call.at(1)).ifPresent(edges::add);
-          edge(step, call.at(1), call.at(0)).ifPresent(edges::add);
-        }
-      }
-    }
-    return edges;
-  }
-
-  private Optional<Survey.Edge> edge(Plan.Block step, Term previous, Term joined) {
-    List<Term> outputs = step.result().outputs();
-    if (!(previous instanceof Term.Field field
-        && sources.get(field.source()) instanceof Plan.Previous
-        && field.column() < outputs.size())) {
+  /** Where a recursion joins a table's column to one of the last round's, and yields another. */
+  Optional<QuerySurvey.Edge> edge(Expression previous, Expression joined, SetOperation loop) {
+    Looped from = looped.get(Conversions.withoutImplicitCasts(previous));
+    if (from == null || from.position() >= loop.columns().size()) {
       return Optional.empty();
     }
-    Optional<Place> to = trace(outputs.get(field.column())).only();
+    Optional<TableColumn> to = trace(loop.right().columns().get(from.position())).only();
     return trace(joined)
         .only()
-        .filter(
-            from -> to.isPresent() && to.get().table() == from.table() && !to.get().equals(from))
-        .map(from -> new Survey.Edge(from.table(), from.column(), to.orElseThrow().column()));
+        .filter(key -> to.isPresent() && to.get().table() == key.table() && !to.get().equals(key))
+        .map(key -> new QuerySurvey.Edge(key.table(), key.column(), to.orElseThrow().column()));
   }
 
-  /** What a term is made from. */
+  /** What an expression is made from. */
   final class Trace {
-    final Set<Place> places = new LinkedHashSet<>();
+    final Set<TableColumn> columns = new LinkedHashSet<>();
     final Set<Object> constants = new LinkedHashSet<>();
 
     /** The owners of the counts and ranks in it. */
-    final List<Object> counted = new ArrayList<>();
+    final List<Counted> counted = new ArrayList<>();
 
     /** The owners of its sums over columns. */
-    final List<Object> summed = new ArrayList<>();
+    final List<Counted> summed = new ArrayList<>();
 
     /** The owners of its ranks that are given as a share of all rows. */
-    final List<Object> shares = new ArrayList<>();
+    final List<Counted> shares = new ArrayList<>();
 
     boolean hasAverage;
-
     private String signature = "";
     private int steps;
 
-    /** The term spelled over tables' columns, whatever the aliases and nesting. */
+    /** The expression spelled over tables' columns, whatever the aliases and nesting. */
     String signature() {
       return signature;
     }
 
-    /** The column, if the term is nothing else. */
-    Optional<Place> only() {
-      return places.stream().filter(place -> signature.equals(spell(place))).findFirst();
+    /** The column, if the expression is nothing else. */
+    Optional<TableColumn> only() {
+      return columns.stream().filter(place -> signature.equals(spell(place))).findFirst();
     }
 
-    private String follow(Term term) {
+    private String follow(Expression expression) {
+      Expression node = Conversions.withoutImplicitCasts(expression);
       if (++steps > MAX_STEPS) {
         return "";
+      } else if (node instanceof Literal literal) {
+        Optional.ofNullable(Known.of(literal).value()).ifPresent(constants::add);
+        return "'" + literal.value();
+      } else if (node instanceof Column column) {
+        return follow(column);
+      } else if (node instanceof Subquery subquery) {
+        return node instanceof Exists ? "exists" : follow(subquery.query().columns().get(0));
+      } else if (node instanceof Aggregate call) {
+        return over(call, call.routine().name(), call.arguments().get(0));
+      } else if (node instanceof WindowCall call) {
+        return over(call, call.routine().name(), call.arguments().get(0));
       }
-      if (term instanceof Term.Constant constant) {
-        if (constant.value() != null && constant.value() != Values.UNKNOWN) {
-          constants.add(constant.value());
-        }
-        return "'" + constant.value();
-      }
-      if (term instanceof Term.Field field) {
-        return follow(sources.get(field.source()), field.column());
-      }
-      if (term instanceof Term.Subquery subquery) {
-        return subquery.exists() ? "exists" : follow(subquery.plan(), 0);
-      }
-      if (term instanceof Term.Aggregate call) {
-        return over(term, call.name(), call.argument());
-      }
-      if (term instanceof Term.Window call) {
-        return over(term, call.name(), call.argument());
-      }
-      return term instanceof Call call ? follow(call) : "";
-    }
-
-    private String follow(Call call) {
-      if (call.is("hinted")) {
-        return follow(call.at(0));
-      }
+      String name =
+          node instanceof Call call
+              ? call.routine().name()
+              : node.getClass().getSimpleName() + node.sizedType().sql();
       List<String> parts = new ArrayList<>();
-      // The name of a type is no value of the column.
-      for (Term child : call.children()) {
-        boolean isType = call.is("cast") && !parts.isEmpty();
-        parts.add(isType ? String.valueOf(Evaluator.evaluate(child)) : follow(child));
+      Operation.operandsOf(node).forEach(operand -> parts.add(follow(operand)));
+      boolean isSymmetric = name.equals("=") || name.equals("<>");
+      if (MIRRORED.containsKey(name) || (isSymmetric && parts.get(0).compareTo(parts.get(1)) > 0)) {
+        Collections.reverse(parts);
       }
-      boolean isSymmetric = call.is("=") || call.is("<>");
-      if (MIRRORED.containsKey(call.name())
-          || (isSymmetric && parts.get(0).compareTo(parts.get(1)) > 0)) {
-        parts.add(parts.remove(0));
-      }
-      return (isSymmetric ? "=" : MIRRORED.getOrDefault(call.name(), call.name())) + parts;
+      return (isSymmetric ? "=" : MIRRORED.getOrDefault(name, name)) + parts;
     }
 
-    private String over(Term call, String name, Term argument) {
-      Object owner = owners.get(call);
+    private String over(Expression call, String name, Expression argument) {
+      Counted owner = owners.get(call);
       hasAverage |= name.equals("avg");
       boolean sumsConstants =
-          argument instanceof Term.Constant
-              || (argument instanceof Call choice
-                  && choice.is("case")
-                  && choice.at(1) instanceof Term.Constant);
+          argument instanceof Literal
+              || (argument instanceof Case choice && choice.results().get(0) instanceof Literal);
       if (owner != null && (COUNTERS.contains(name) || name.equals("sum"))) {
         (name.equals("sum") && !sumsConstants ? summed : counted).add(owner);
       }
@@ -169,38 +154,27 @@ final class Lineage {
       return name + "(" + follow(argument) + ")";
     }
 
-    private String follow(@Nullable Plan plan, int column) {
-      if (plan instanceof Plan.Scan scan) {
-        Place place = new Place(scan.table(), column);
-        places.add(place);
+    private String follow(Column column) {
+      TableColumn place = places.get(column);
+      Looped round = looped.get(column);
+      if (place != null) {
+        columns.add(place);
         return spell(place);
+      } else if (round != null) {
+        String start = follow((Expression) round.loop().left().columns().get(round.position()));
+        if (start.startsWith("'")) {
+          // A column that starts as a constant counts the rounds.
+          counted.add(new Counted(round.loop(), Counted.Unit.ROUNDS));
+        }
+        return "recursive " + start;
       }
-      if (plan instanceof Plan.Block block) {
-        List<Term> outputs = block.result().outputs();
-        return column < outputs.size() ? follow(outputs.get(column)) : "";
-      }
-      if (plan instanceof Plan.Union union) {
-        List<String> branches = new ArrayList<>();
-        union.branches().stream().limit(MAX_STEPS).forEach(b -> branches.add(follow(b, column)));
-        return String.join("|", branches);
-      }
-      if (plan instanceof Plan.Overlap overlap) {
-        return follow(overlap.left(), column);
-      }
-      Plan.Recursion loop = plan instanceof Plan.Recursion own ? own : recursion;
-      return plan == null || loop == null ? "" : follow(loop, column);
+      return origins.getOrDefault(column, List.of()).stream()
+          .limit(MAX_STEPS)
+          .map(this::follow)
+          .collect(Collectors.joining("|"));
     }
 
-    /** A column that starts as a constant counts the rounds. */
-    private String follow(Plan.Recursion loop, int column) {
-      String start = ++steps > MAX_STEPS ? "" : follow(loop.anchor(), column);
-      if (start.startsWith("'")) {
-        counted.add(loop);
-      }
-      return "recursive " + start;
-    }
-
-    private String spell(Place place) {
+    private String spell(TableColumn place) {
       return place.table() + "." + place.column();
     }
   }

@@ -1,24 +1,26 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Plan;
-import dev.queryarena.graders.search.model.PlanCompiler;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
+import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.syntax.SqlError;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table's constraints, with columns by position.
  *
  * @param domains narrowed by the bounds that CHECKs set
+ * @param checks over a variable for each column, as are the unique indexes
  * @param checked the columns that CHECKs and unique indexes read
  */
 record TableRules(
@@ -26,33 +28,71 @@ record TableRules(
     List<Domain> domains,
     List<List<Integer>> keys,
     List<Reference> references,
-    List<Term> checks,
+    List<Quantity> checks,
     List<UniqueIndex> uniqueIndexes,
-    Set<Integer> checked) {
+    Set<Integer> checked,
+    List<Variable> cells) {
 
   /** A foreign key. */
   record Reference(List<Integer> columns, int parent, List<Integer> parentColumns) {}
 
   /** A unique index that is partial or on expressions. */
-  record UniqueIndex(List<Term> key, Term where) {}
+  record UniqueIndex(List<Quantity> key, Quantity where) {}
 
-  static TableRules of(Schema schema, TableDef table) {
-    List<Term> checks =
-        table.checks().stream().map(sql -> PlanCompiler.condition(schema, table, sql)).toList();
+  static TableRules of(Schema schema, int index) {
+    TableDef table = schema.tables().get(index);
     List<Domain> domains = new ArrayList<>();
-    table.columns().forEach(column -> domains.add(Domain.of(column.type())));
+    List<Variable> columns = new ArrayList<>();
+    for (ColumnDef column : table.columns()) {
+      Domain domain = Domain.of(column.type());
+      columns.add(new Variable(0, new TableColumn(index, domains.size()), domain, true, true));
+      domains.add(domain);
+    }
+    List<Quantity> checks =
+        table.checks().stream().map(sql -> read(schema, table, sql, columns)).toList();
     checks.forEach(check -> narrow(domains, check));
-    List<UniqueIndex> indexes = uniqueIndexes(schema, table);
+    List<UniqueIndex> indexes =
+        table.indexes().stream()
+            .filter(TableDef.Index::unique)
+            .map(
+                unique ->
+                    new UniqueIndex(
+                        unique.keys().stream()
+                            .map(sql -> read(schema, table, sql, columns))
+                            .toList(),
+                        unique.predicate().isEmpty()
+                            ? Known.TRUE
+                            : read(schema, table, unique.predicate(), columns)))
+            .toList();
     Set<Integer> checked = new HashSet<>();
     Stream.concat(checks.stream(), indexes.stream().map(UniqueIndex::where))
-        .forEach(term -> term.find(Term.Field.class).forEach(field -> checked.add(field.column())));
+        .forEach(condition -> checked.addAll(columns(condition)));
     List<List<Integer>> keys =
         Stream.concat(Stream.of(table.primaryKey()), table.uniqueKeys().stream())
             .filter(key -> !key.isEmpty())
             .map(key -> positions(table, key))
             .toList();
     return new TableRules(
-        table, domains, keys, references(schema, table), checks, indexes, checked);
+        table, domains, keys, references(schema, table), checks, indexes, checked, columns);
+  }
+
+  /** The positions of the columns that a check or index reads. */
+  static List<Integer> columns(Quantity quantity) {
+    return quantity.find(Variable.class).stream()
+        .map(cell -> cell.place.column())
+        .distinct()
+        .toList();
+  }
+
+  /** What a check or the like comes to on a row of a snapshot. */
+  static @Nullable Object valueOn(List<@Nullable Object> row, Quantity quantity) {
+    return quantity
+        .replace(cell -> Known.of(new Literal(cell.type(), row.get(cell.place.column()))))
+        .value();
+  }
+
+  Quantity formula(Schema schema, String sql) {
+    return read(schema, table, sql, cells);
   }
 
   boolean isNullable(int column) {
@@ -76,68 +116,52 @@ record TableRules(
     return references;
   }
 
-  private static List<UniqueIndex> uniqueIndexes(Schema schema, TableDef table) {
-    List<UniqueIndex> indexes = new ArrayList<>();
-    for (TableDef.Index index : table.indexes()) {
-      // "(a, b) WHERE c" also reads as the rest of a SELECT.
-      if (index.unique()
-          && PlanCompiler.condition(schema, table, "EXISTS (SELECT " + index.definition() + ")")
-              instanceof Term.Subquery subquery
-          && subquery.plan() instanceof Plan.Block block) {
-        Term key = block.result().outputs().get(0);
-        boolean isList = key instanceof Call call && call.is("unknown");
-        indexes.add(new UniqueIndex(isList ? key.children() : List.of(key), block.where()));
-      }
+  private static Quantity read(Schema schema, TableDef table, String sql, List<Variable> cells) {
+    List<Column> columns = Scan.of(table, table.name(), false).columns();
+    try {
+      return Operation.of(
+          SearchForm.of(Binder.expression(sql, schema, table.name(), columns), schema),
+          leaf -> columns.contains(leaf) ? cells.get(columns.indexOf(leaf)) : Known.NOTHING);
+    } catch (SqlError leftToTheEngine) {
+      return Known.NOTHING;
     }
-    return indexes;
   }
 
-  private static void narrow(List<Domain> domains, Term check) {
-    if (!(check instanceof Call call)) {
+  private static void narrow(List<Domain> domains, Quantity check) {
+    if (!(check instanceof Operation call)) {
       return;
     }
     if (call.is("and")) {
-      call.children().forEach(part -> narrow(domains, part));
+      call.operands().forEach(part -> narrow(domains, part));
     } else if (call.is("or")) {
       listMembers(domains, call);
-    } else if (call.isComparison() && call.at(0) instanceof Term.Field field) {
-      Domain domain = domains.get(field.column());
-      BigDecimal bound =
-          domain.isOrdered() ? domain.position(Evaluator.evaluate(call.at(1))) : null;
+    } else if (call.isComparison() && call.at(0) instanceof Variable cell) {
+      Domain domain = domains.get(cell.place.column());
+      BigDecimal bound = domain.isOrdered() ? domain.position(call.at(1).value()) : null;
       if (bound != null) {
-        domains.set(field.column(), narrow(domain, call.name(), bound));
+        domains.set(cell.place.column(), narrow(domain, call.name(), bound));
       }
     }
   }
 
-  /** Reads {@code column IN ('a', 'b')}, with the casts that pg_dump adds. */
-  private static void listMembers(List<Domain> domains, Call alternatives) {
-    Set<Term.Field> fields = new HashSet<>(alternatives.find(Term.Field.class));
+  /** Reads {@code column IN ('a', 'b')}. */
+  private static void listMembers(List<Domain> domains, Operation alternatives) {
+    List<Integer> columns = columns(alternatives);
     List<String> members = new ArrayList<>();
-    for (Term alternative : alternatives.children()) {
-      if (fields.size() != 1
-          || !(alternative instanceof Call test && test.is("="))
-          || !(test.at(0) instanceof Term.Field
-              || (test.at(0) instanceof Call cast
-                  && cast.is("cast")
-                  && cast.at(0) instanceof Term.Field))
-          || !(Evaluator.evaluate(test.at(1)) instanceof String member)) {
+    for (Quantity alternative : alternatives.operands()) {
+      if (columns.size() != 1
+          || !(alternative instanceof Operation test
+              && test.is("=")
+              && test.at(0) instanceof Variable)
+          || !(test.at(1).value() instanceof String member)
+          || domains.get(columns.get(0)).family() != Domain.Family.TEXT) {
         return;
       }
-      members.add(member);
-    }
-    for (Term.Field field : fields) {
-      Domain domain = domains.get(field.column());
-      if (domain.family() == Domain.Family.TEXT) {
-        domains.set(
-            field.column(),
-            domain.among(
-                members.stream()
-                    .map(member -> (String) domain.fit(member))
-                    .filter(Objects::nonNull)
-                    .toList()));
+      if (domains.get(columns.get(0)).fit(member) instanceof String fitted) {
+        members.add(fitted);
       }
     }
+    domains.set(columns.get(0), domains.get(columns.get(0)).among(members));
   }
 
   private static Domain narrow(Domain domain, String comparison, BigDecimal bound) {

@@ -4,10 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Patterns;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +16,10 @@ final class TextMoves {
   private static final int MAX_LENGTH = 5_000;
   private static final CharMatcher PUNCTUATION = CharMatcher.anyOf("_%.\\");
 
-  private final Dice dice;
+  private final RandomChoices random;
 
-  TextMoves(Dice dice) {
-    this.dice = dice;
+  TextMoves(RandomChoices random) {
+    this.random = random;
   }
 
   /** Strings that a sloppy test would take for this one. */
@@ -48,17 +44,17 @@ final class TextMoves {
     return misses;
   }
 
-  List<Move> propose(Call atom) {
+  List<Move> propose(Operation atom) {
     List<Move> moves = new ArrayList<>();
     if (atom.isComparison()) {
       for (int side = 0; side < 2; side++) {
-        if (!(atom.at(side) instanceof Term.Constant)) {
-          for (Object wanted : around(Evaluator.evaluate(atom.at(1 - side)))) {
+        if (!(atom.at(side) instanceof Known)) {
+          for (Object wanted : around(atom.at(1 - side).value())) {
             add(atom.at(side), wanted, moves);
           }
         }
       }
-    } else if (atom.children().size() == 2 && Evaluator.evaluate(atom.at(1)) instanceof String p) {
+    } else if (atom.operands().size() == 2 && atom.at(1).value() instanceof String p) {
       for (String wanted : examples(atom, p)) {
         add(atom.at(0), wanted, moves);
       }
@@ -79,14 +75,17 @@ final class TextMoves {
     return values;
   }
 
-  private List<String> examples(Call atom, String pattern) {
+  private List<String> examples(Operation atom, String pattern) {
     List<String> examples = new ArrayList<>();
     for (int i = 0; i < 4; i++) {
       String example =
-          atom.is("regex")
-              ? Patterns.regexExample(pattern, dice)
-              : Patterns.likeExample(pattern, dice);
-      examples.add(atom.is("ilike") || pattern.startsWith("(?i)") ? recased(example) : example);
+          atom.name().contains("~~")
+              ? PatternExamples.like(pattern, random)
+              : atom.name().contains("~") || atom.is("regexp_like")
+                  ? PatternExamples.regex(pattern, random)
+                  : pattern;
+      examples.add(
+          atom.name().endsWith("*") || pattern.startsWith("(?i)") ? recased(example) : example);
     }
     String example = examples.get(0);
     // Another pattern may hold for the present value, and should go on holding.
@@ -96,57 +95,58 @@ final class TextMoves {
     return examples;
   }
 
-  private void add(Term term, Object wanted, List<Move> moves) {
+  private void add(Quantity quantity, Object wanted, List<Move> moves) {
     Move move = new Move();
-    reach(term, wanted, move);
+    reach(quantity, wanted, move);
     if (!move.variables.isEmpty()) {
       moves.add(move);
     }
   }
 
-  private void reach(Term term, Object wanted, Move move) {
-    if (term instanceof Variable variable) {
+  private void reach(Quantity quantity, Object wanted, Move move) {
+    if (quantity instanceof Variable variable) {
       Object value = variable.root().domain.fit(wanted);
       if (value != null) {
         move.and(variable, value);
       }
-    } else if (term instanceof Call call && !call.children().isEmpty()) {
-      if (call.is("||") || call.is("concat")) {
+    } else if (quantity instanceof Operation call && !call.operands().isEmpty()) {
+      if (isJoining(call)) {
         share(parts(call), wanted.toString(), move);
       } else if (call.is("case")) {
-        reach(dice.pick(call.children()), wanted, move);
+        reach(random.pick(call.operands()), wanted, move);
       } else {
         boolean anyArgument = call.is("min") || call.is("max") || call.is("coalesce");
-        Term argument = anyArgument && dice.nextBoolean() ? dice.pick(call.children()) : call.at(0);
+        Quantity argument =
+            anyArgument && random.nextBoolean() ? random.pick(call.operands()) : call.at(0);
         reach(argument, argumentFor(call, wanted), move);
       }
     }
   }
 
   /** What the function's first argument could be, for it to give that result. */
-  private Object argumentFor(Call call, Object result) {
+  private Object argumentFor(Operation call, Object result) {
     String wanted = result.toString();
     String present = text(call.at(0));
-    String second = call.children().size() > 1 ? text(call.at(1)) : " ";
+    String second = call.operands().size() > 1 ? text(call.at(1)) : " ";
     return switch (call.name()) {
       case "lower", "upper" -> recased(wanted);
-      case "btrim", "trim", "ltrim", "rtrim" ->
-          dice.pick(List.of(wanted, second + wanted, wanted + second));
-      case "left" -> wanted + dice.pick(List.of("", "x"));
-      case "right" -> dice.pick(List.of("", "x")) + wanted;
+      case "btrim", "ltrim", "rtrim" ->
+          random.pick(List.of(wanted, second + wanted, wanted + second));
+      case "left" -> wanted + random.pick(List.of("", "x"));
+      case "right" -> random.pick(List.of("", "x")) + wanted;
       case "substr", "substring" -> splice(present, number(second) - 1, wanted, wanted.length());
       case "length", "char_length", "character_length", "octet_length" ->
           Strings.padEnd(present, number(wanted), 'x').substring(0, number(wanted));
-      case "strpos" -> "x".repeat(Math.max(0, number(wanted) - 1)) + second + present;
+      case "strpos", "position" -> "x".repeat(Math.max(0, number(wanted) - 1)) + second + present;
       case "split_part" ->
           ("x" + Ascii.truncate(second, 9, ""))
-                  .repeat(Math.max(0, number(text(call.at(call.children().size() - 1))) - 1))
+                  .repeat(Math.max(0, number(text(call.at(call.operands().size() - 1))) - 1))
               + wanted
-              + dice.pick(List.of("", second + "y"));
+              + random.pick(List.of("", second + "y"));
       case "replace" ->
-          dice.nextBoolean()
+          random.nextBoolean()
               ? wanted
-              : unreplaced(wanted, second, text(call.at(call.children().size() - 1)));
+              : unreplaced(wanted, second, text(call.at(call.operands().size() - 1)));
       case "reverse" -> new StringBuilder(wanted).reverse().toString();
       case "ascii" -> String.valueOf((char) number(wanted));
       default -> result;
@@ -154,17 +154,17 @@ final class TextMoves {
   }
 
   /** Deals the string out to the parts of a concatenation, cutting at its constant parts. */
-  private void share(List<Term> parts, String wanted, Move move) {
+  private void share(List<Quantity> parts, String wanted, Move move) {
     int at = 0;
     for (int i = 0; i < parts.size() && at <= wanted.length(); i++) {
       int end = wanted.length();
-      if (parts.get(i) instanceof Term.Constant) {
+      if (parts.get(i) instanceof Known) {
         end = at + text(parts.get(i)).length();
       } else {
         if (i + 1 < parts.size()) {
           int next = wanted.indexOf(text(parts.get(i + 1)), at);
-          boolean isCut = parts.get(i + 1) instanceof Term.Constant && next >= 0;
-          end = isCut ? next : dice.nextInt(at, wanted.length() + 1);
+          boolean isCut = parts.get(i + 1) instanceof Known && next >= 0;
+          end = isCut ? next : random.nextInt(at, wanted.length() + 1);
         }
         reach(parts.get(i), wanted.substring(at, end), move);
       }
@@ -172,17 +172,17 @@ final class TextMoves {
     }
   }
 
-  private static List<Term> parts(Term term) {
-    return term instanceof Call call && (call.is("||") || call.is("concat"))
-        ? call.children().stream().flatMap(part -> parts(part).stream()).toList()
-        : List.of(term);
+  private static List<Quantity> parts(Quantity quantity) {
+    return quantity instanceof Operation call && isJoining(call)
+        ? call.operands().stream().flatMap(part -> parts(part).stream()).toList()
+        : List.of(quantity);
   }
 
   private String recased(String text) {
-    int cut = dice.nextInt(text.length() + 1);
+    int cut = random.nextInt(text.length() + 1);
     String mixed =
         Ascii.toLowerCase(text.substring(0, cut)) + Ascii.toUpperCase(text.substring(cut));
-    return dice.pick(List.of(Ascii.toLowerCase(text), Ascii.toUpperCase(text), text, mixed));
+    return random.pick(List.of(Ascii.toLowerCase(text), Ascii.toUpperCase(text), text, mixed));
   }
 
   /** A text in which the replacement has something to do, and gives the result if it can. */
@@ -197,13 +197,17 @@ final class TextMoves {
     return padded.substring(0, start) + insert + padded.substring(start + replaced);
   }
 
-  private static String text(Term term) {
-    Object value = Evaluator.evaluate(term);
+  private static String text(Quantity quantity) {
+    Object value = quantity.value();
     return value instanceof String || value instanceof Number ? value.toString() : "";
   }
 
   private static int number(String text) {
     Integer number = Ints.tryParse(text);
     return number == null ? 0 : Ints.constrainToRange(number, 0, MAX_LENGTH);
+  }
+
+  private static boolean isJoining(Operation call) {
+    return call.type().isString() && (call.is("||") || call.is("concat"));
   }
 }

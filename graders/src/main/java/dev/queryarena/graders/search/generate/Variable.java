@@ -1,22 +1,24 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Term;
+import dev.queryarena.schema.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The value of one or more cells. Variables that must be equal are united, and from then on only
  * their {@link #root} counts.
  */
-final class Variable implements Term.Cell {
+final class Variable implements Quantity {
   /** Counts up, so a smaller number means an older variable. */
   final int id;
 
-  final Place place;
+  final TableColumn place;
   final List<Goal> goals = new ArrayList<>(2);
+  private final Type type;
   Domain domain;
   boolean nullable;
 
@@ -29,18 +31,20 @@ final class Variable implements Term.Cell {
   private Variable parent = this;
   private @Nullable Object value;
 
-  Variable(int id, Place place, Domain domain, boolean nullable, boolean read) {
+  Variable(int id, TableColumn place, Domain domain, boolean nullable, boolean read) {
     this.id = id;
     this.place = place;
+    this.type = domain.type().type();
     this.domain = domain;
     this.nullable = nullable;
     this.read = read;
   }
 
-  /** The roots of the variables in the terms, in order of appearance. */
-  static Set<Variable> in(List<? extends Term> terms) {
+  /** The roots of the variables in the quantities, in order of appearance. */
+  static Set<Variable> in(List<? extends Quantity> quantities) {
     Set<Variable> roots = new LinkedHashSet<>();
-    terms.forEach(term -> term.find(Variable.class).forEach(found -> roots.add(found.root())));
+    quantities.forEach(
+        quantity -> quantity.find(Variable.class).forEach(found -> roots.add(found.root())));
     return roots;
   }
 
@@ -57,7 +61,7 @@ final class Variable implements Term.Cell {
   }
 
   boolean canUnite(Variable other) {
-    return domain.family() == other.domain.family();
+    return domain.hasClassOf(other.domain);
   }
 
   void unite(Variable other) {
@@ -73,6 +77,16 @@ final class Variable implements Term.Cell {
   @Override
   public @Nullable Object value() {
     return root().value;
+  }
+
+  @Override
+  public Type type() {
+    return type;
+  }
+
+  @Override
+  public Quantity replace(Function<Variable, Quantity> replacement) {
+    return replacement.apply(this);
   }
 
   void set(@Nullable Object newValue) {

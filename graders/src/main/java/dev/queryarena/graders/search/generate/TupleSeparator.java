@@ -1,8 +1,5 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Values;
 import dev.queryarena.schema.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -16,29 +13,29 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Changes values until tuples differ from one another, without breaking any goal. */
-final class Separator {
+final class TupleSeparator {
   private static final int TRIES = 16;
   private static final int MAX_FAILURES = 12;
   private static final int RADIX = 36;
 
-  private final Palette palette;
-  private final Dice dice;
-  private final Map<List<Object>, List<? extends Term>> taken = new HashMap<>();
+  private final ValuePool pool;
+  private final RandomChoices random;
+  private final Map<List<Object>, List<? extends Quantity>> taken = new HashMap<>();
 
   /** The last value given to each column, from which a long series goes on. */
-  private final Map<Place, BigDecimal> cursors = new HashMap<>();
+  private final Map<TableColumn, BigDecimal> cursors = new HashMap<>();
 
   private int serial;
   private int failures;
 
-  Separator(Palette palette, Dice dice) {
-    this.palette = palette;
-    this.dice = dice;
+  TupleSeparator(ValuePool pool, RandomChoices random) {
+    this.pool = pool;
+    this.random = random;
   }
 
   /** Makes the tuple differ from those added before, if it can. */
-  void add(List<? extends Term> tuple) {
-    List<? extends Term> rival = taken.putIfAbsent(key(tuple), tuple);
+  void add(List<? extends Quantity> tuple) {
+    List<? extends Quantity> rival = taken.putIfAbsent(key(tuple), tuple);
     if (rival == null || failures > MAX_FAILURES) {
       return;
     }
@@ -53,15 +50,15 @@ final class Separator {
     failures += own.isEmpty() ? 0 : 1;
   }
 
-  private boolean separate(Variable variable, List<? extends Term> tuple) {
+  private boolean separate(Variable variable, List<? extends Quantity> tuple) {
     Object present = variable.value();
-    int burden = Solver.burden(variable);
+    int burden = GoalSolver.burden(variable);
     BooleanSupplier isFree =
         () ->
             variable.value() != null
                 && !taken.containsKey(key(tuple))
-                && Solver.burden(variable) <= burden;
-    Object start = present == null ? palette.drawValue(variable) : present;
+                && GoalSolver.burden(variable) <= burden;
+    Object start = present == null ? pool.drawValue(variable) : present;
     boolean found =
         variable.domain.isOrdered()
             ? walk(variable, variable.domain.position(start), isFree)
@@ -76,7 +73,7 @@ final class Separator {
   /** For a value that must be one of a list. */
   private boolean takeConstant(Variable variable, BooleanSupplier isFree) {
     for (Goal goal : variable.goals) {
-      for (Term.Constant constant : goal.condition().find(Term.Constant.class)) {
+      for (Known constant : goal.condition().find(Known.class)) {
         variable.set(variable.domain.fit(constant.value()));
         if (isFree.getAsBoolean()) {
           return true;
@@ -111,11 +108,11 @@ final class Separator {
     for (int i = 0; i < TRIES; i++) {
       String tag = Integer.toString(++serial + 9, RADIX);
       List<Optional<Object>> names = new ArrayList<>();
-      names.add(Optional.ofNullable(palette.invent(variable)));
+      names.add(Optional.ofNullable(pool.invent(variable)));
       if (variable.domain.type().kind() == Kind.UUID) {
-        names.add(Optional.of(Samples.uuid(serial)));
+        names.add(Optional.of(StockValues.uuid(serial)));
       } else {
-        int cut = dice.nextInt(start.length() + 1);
+        int cut = random.nextInt(start.length() + 1);
         String head = start.substring(0, cut);
         String rest = start.substring(Math.min(start.length(), cut + tag.length()));
         List.of(
@@ -137,14 +134,14 @@ final class Separator {
   }
 
   /** An unknown function stands for its arguments, which is right if it keeps them apart. */
-  private static List<Object> key(List<? extends Term> tuple) {
+  private static List<Object> key(List<? extends Quantity> tuple) {
     List<Object> key = new ArrayList<>(tuple.size());
-    for (Term term : tuple) {
-      Object value = Evaluator.evaluate(term);
-      if (value == Values.UNKNOWN) {
-        key.add(key(term.find(Variable.class)));
+    for (Quantity quantity : tuple) {
+      Object value = quantity.value();
+      if (value == Quantity.UNKNOWN) {
+        key.add(key(quantity.find(Variable.class)));
       } else {
-        key.add(value == null ? Optional.empty() : Constraints.comparable(value));
+        key.add(value == null ? Optional.empty() : Constraints.comparable(value, quantity.type()));
       }
     }
     return key;

@@ -8,10 +8,10 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** Seeded choices. */
-final class Dice implements RandomGenerator {
+final class RandomChoices implements RandomGenerator {
   private final SplittableRandom random;
 
-  Dice(long seed) {
+  RandomChoices(long seed) {
     this.random = new SplittableRandom(seed);
   }
 

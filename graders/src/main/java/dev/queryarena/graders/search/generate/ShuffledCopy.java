@@ -3,7 +3,6 @@ package dev.queryarena.graders.search.generate;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.queryarena.graders.search.model.Term;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import java.util.ArrayList;
@@ -22,12 +21,15 @@ import org.jspecify.annotations.Nullable;
  * A valid database with as many rows in each table as a given one, and other results. Each row
  * keeps its keys and takes the rest from a random row of its table.
  */
-public final class Twin {
+public final class ShuffledCopy {
   /** Tasks share workloads, and an engine loads a snapshot again unless it is the same object. */
   private static final LoadingCache<Snapshot, Snapshot> BUILT =
-      CacheBuilder.newBuilder().weakKeys().softValues().build(CacheLoader.from(Twin::build));
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .softValues()
+          .build(CacheLoader.from(ShuffledCopy::build));
 
-  private Twin() {}
+  private ShuffledCopy() {}
 
   /** The same every time. */
   public static Snapshot of(Snapshot database) {
@@ -41,10 +43,10 @@ public final class Twin {
     for (int table = 0; table < tables.size(); table++) {
       List<List<@Nullable Object>> rows = database.rows(tables.get(table));
       Set<Integer> kept = keptColumns(table, constraints.of(table));
-      Dice dice = new Dice(table);
+      RandomChoices random = new RandomChoices(table);
       List<List<@Nullable Object>> mixed = new ArrayList<>(rows.size());
       for (List<@Nullable Object> row : rows) {
-        List<@Nullable Object> copy = new ArrayList<>(dice.pick(rows));
+        List<@Nullable Object> copy = new ArrayList<>(random.pick(rows));
         kept.forEach(column -> copy.set(column, row.get(column)));
         mixed.add(copy);
       }
@@ -58,7 +60,7 @@ public final class Twin {
     rules.keys().forEach(kept::addAll);
     rules.uniqueIndexes().stream()
         .flatMap(index -> Stream.concat(index.key().stream(), Stream.of(index.where())))
-        .forEach(term -> kept.addAll(columns(term, rules)));
+        .forEach(quantity -> kept.addAll(columns(quantity, rules)));
     List<Collection<Integer>> groups = new ArrayList<>();
     rules.checks().forEach(check -> groups.add(columns(check, rules)));
     for (TableRules.Reference reference : rules.references()) {
@@ -79,10 +81,10 @@ public final class Twin {
     return kept;
   }
 
-  /** A term that is not fully understood may read any column. */
-  private static List<Integer> columns(Term term, TableRules rules) {
-    return term.find(Term.Constant.class).contains(Term.Constant.UNKNOWN)
+  /** A quantity that is not fully understood may read any column. */
+  private static List<Integer> columns(Quantity quantity, TableRules rules) {
+    return quantity.find(Known.class).contains(Known.NOTHING)
         ? IntStream.range(0, rules.table().columns().size()).boxed().toList()
-        : term.find(Term.Field.class).stream().map(Term.Field::column).toList();
+        : TableRules.columns(quantity);
   }
 }

@@ -1,31 +1,30 @@
 package dev.queryarena.graders.search.generate;
 
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A database under construction: rows of variables, and what their values should achieve. */
-final class Draft {
+final class DraftDatabase {
   /** How much the draft held at one moment. */
   record Mark(int variables, int rows, int goals, int spreads) {
     static final Mark START = new Mark(0, 0, 0, 0);
   }
 
   /** A table that must end up with exactly so many rows, at the cost of the spare ones. */
-  record Quota(int table, int rows, Set<Row> spare) {}
+  record Quota(int table, int rows, Set<DraftRow> spare) {}
 
-  /** Tuples of terms that should all differ from one another. */
-  record Spread(List<List<Term>> tuples) {}
+  /** Tuples of quantities that should all differ from one another. */
+  record Spread(List<List<Quantity>> tuples) {}
 
   final Constraints constraints;
-  final Dice dice;
+  final RandomChoices random;
   final List<Variable> variables = new ArrayList<>();
-  final List<Row> rows = new ArrayList<>();
+  final List<DraftRow> rows = new ArrayList<>();
   final List<Goal> goals = new ArrayList<>();
   final List<Spread> spreads = new ArrayList<>();
 
@@ -34,28 +33,22 @@ final class Draft {
 
   @Nullable Quota quota;
 
-  private final Set<Place> read;
+  /** Finds the rows that a series should repeat, once the draft is complete. */
+  Supplier<Optional<RowCopier.Pattern>> repeated = Optional::empty;
+
+  private final Set<TableColumn> read;
   private final int capacity;
 
   /**
    * @param read the columns that the queries look at
    * @param capacity about how many rows it may grow to
    */
-  Draft(Constraints constraints, Set<Place> read, int capacity, Dice dice) {
+  DraftDatabase(
+      Constraints constraints, Set<TableColumn> read, int capacity, RandomChoices random) {
     this.constraints = constraints;
     this.read = read;
     this.capacity = capacity;
-    this.dice = dice;
-  }
-
-  /** The term with its variables, or its fields, replaced. */
-  static Term substitute(Term term, UnaryOperator<Term> leaves) {
-    if (!(term instanceof Call call)) {
-      return leaves.apply(term);
-    }
-    List<Term> children = new ArrayList<>(call.children().size());
-    call.children().forEach(child -> children.add(substitute(child, leaves)));
-    return new Call(call.name(), children);
+    this.random = random;
   }
 
   Mark mark() {
@@ -66,21 +59,21 @@ final class Draft {
     return capacity - rows.size();
   }
 
-  List<Row> rowsOf(int table) {
+  List<DraftRow> rowsOf(int table) {
     return rows.stream().filter(row -> row.table == table).toList();
   }
 
-  Row addRow(int table, List<Integer> referencedBy) {
+  DraftRow addRow(int table, List<Integer> referencedBy) {
     Variable[] cells = new Variable[constraints.of(table).domains().size()];
     for (int column = 0; column < cells.length; column++) {
-      cells[column] = newVariable(new Place(table, column));
+      cells[column] = newVariable(new TableColumn(table, column));
     }
-    Row row = new Row(table, cells, referencedBy);
+    DraftRow row = new DraftRow(table, cells, referencedBy);
     rows.add(row);
     return row;
   }
 
-  Variable newVariable(Place place) {
+  Variable newVariable(TableColumn place) {
     TableRules rules = constraints.of(place.table());
     return add(
         new Variable(
@@ -96,27 +89,27 @@ final class Draft {
   }
 
   /** Adds a goal, or meets it at once if it equates two variables. */
-  void require(Term condition, boolean truth, Priority priority, boolean tight) {
-    if (truth && priority != Priority.WISH && condition instanceof Call call && call.is("=")) {
+  void require(Quantity condition, boolean truth, Priority priority, boolean tight) {
+    if (truth && priority != Priority.WISH && condition instanceof Operation call && call.is("=")) {
       if (unite(call.at(0), call.at(1))) {
         ((Variable) call.at(0)).root().nullable = false;
         return;
       }
-      if (call.at(0) instanceof Variable variable && call.at(1) instanceof Term.Constant) {
+      if (call.at(0) instanceof Variable variable && call.at(1) instanceof Known) {
         variable.root().pinned = true;
       }
     }
     goals.add(new Goal(condition, truth, priority, tight));
   }
 
-  /** Makes two terms equal, or both NULL. */
-  void equate(Term left, Term right) {
+  /** Makes two quantities equal, or both NULL. */
+  void equate(Quantity left, Quantity right) {
     if (!unite(left, right)) {
-      goals.add(new Goal(Term.same(left, right), true, Priority.PATH, false));
+      goals.add(new Goal(Operation.same(left, right), true, Priority.PATH, false));
     }
   }
 
-  private static boolean unite(Term left, Term right) {
+  private static boolean unite(Quantity left, Quantity right) {
     if (left instanceof Variable a && right instanceof Variable b && a.canUnite(b)) {
       a.unite(b);
       return true;

@@ -4,9 +4,8 @@ import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.generate.Survey.Edge;
+import dev.queryarena.graders.search.generate.QuerySurvey.Edge;
 import dev.queryarena.graders.search.generate.TableRules.Reference;
-import dev.queryarena.graders.search.model.Term;
 import dev.queryarena.schema.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,25 +16,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a valid database of a draft: parents for its rows, values for its cells, unique keys. */
-final class Completion {
+final class DraftCompletion {
   /** Past this many rows for each planted one, a new row takes a parent that is already there. */
   private static final int PARENTS_PER_ROW = 4;
 
   /** The variables in certain columns of a table. */
   private record Key(int table, List<Integer> columns, List<Variable> roots) {}
 
-  private final Draft draft;
-  private final Dice dice;
+  private final DraftDatabase draft;
+  private final RandomChoices random;
   private final Constraints constraints;
-  private final Palette palette;
-  private final List<List<Row>> tables = new ArrayList<>();
+  private final ValuePool pool;
+  private final List<List<DraftRow>> tables = new ArrayList<>();
   private final Set<Key> keys = new HashSet<>();
 
-  Completion(Draft draft, Palette palette) {
+  DraftCompletion(DraftDatabase draft, ValuePool pool) {
     this.draft = draft;
-    this.dice = draft.dice;
+    this.random = draft.random;
     this.constraints = draft.constraints;
-    this.palette = palette;
+    this.pool = pool;
     constraints.schema().tables().forEach(table -> tables.add(new ArrayList<>()));
   }
 
@@ -46,12 +45,12 @@ final class Completion {
     mergeRowsWithOneKey();
     addParents();
     draft.rows.forEach(this::addChecks);
-    new Solver(draft, palette).solve();
+    new GoalSolver(draft, pool).solve();
     for (int table = 0; table < tables.size(); table++) {
       separateKeys(table, false);
     }
-    for (Draft.Spread spread : draft.spreads) {
-      spread.tuples().forEach(new Separator(palette, dice)::add);
+    for (DraftDatabase.Spread spread : draft.spreads) {
+      spread.tuples().forEach(new TupleSeparator(pool, random)::add);
     }
     List<List<List<@Nullable Object>>> stored = new ArrayList<>();
     // Children first, since telling their keys apart may give their parents new ones.
@@ -74,16 +73,16 @@ final class Completion {
     int before = -1;
     while (draft.rows.size() != before) {
       before = draft.rows.size();
-      Map<Key, Row> seen = new HashMap<>();
+      Map<Key, DraftRow> seen = new HashMap<>();
       draft.rows.removeIf(row -> mergesInto(row, seen));
     }
   }
 
-  private boolean mergesInto(Row row, Map<Key, Row> seen) {
+  private boolean mergesInto(DraftRow row, Map<Key, DraftRow> seen) {
     for (List<Integer> columns : constraints.of(row.table).keys()) {
       List<Variable> roots = row.roots(columns);
       if (roots.stream().noneMatch(root -> root.nullable)) {
-        Row first = seen.putIfAbsent(new Key(row.table, columns, roots), row);
+        DraftRow first = seen.putIfAbsent(new Key(row.table, columns, roots), row);
         if (first != null) {
           for (int column = 0; column < row.cells.length; column++) {
             first.cells[column].unite(row.cells[column]);
@@ -99,7 +98,7 @@ final class Completion {
     draft.rows.forEach(this::register);
     int limit = 20 + draft.rows.size() * (1 + PARENTS_PER_ROW);
     for (int i = 0; i < draft.rows.size(); i++) {
-      Row row = draft.rows.get(i);
+      DraftRow row = draft.rows.get(i);
       for (Reference reference : constraints.of(row.table).references()) {
         List<Variable> roots = row.roots(reference.columns());
         if (roots.stream().noneMatch(Variable::isBlank)
@@ -113,17 +112,17 @@ final class Completion {
   }
 
   /** Points the row at a parent that exists, where no query can tell or the row is mere support. */
-  private boolean adoptParent(Row row, Reference reference, boolean full) {
-    List<Row> parents = tables.get(reference.parent());
+  private boolean adoptParent(DraftRow row, Reference reference, boolean full) {
+    List<DraftRow> parents = tables.get(reference.parent());
     TableRules rules = constraints.of(row.table);
     List<Variable> roots = row.roots(reference.columns());
     boolean isFree = reference.columns().stream().noneMatch(rules::isInKey);
     boolean unseen = roots.stream().noneMatch(root -> root.read);
     if (parents.isEmpty()
-        || !(full || (isFree && (unseen || (row.isImplied() && dice.nextBoolean()))))) {
+        || !(full || (isFree && (unseen || (row.isImplied() && random.nextBoolean()))))) {
       return false;
     }
-    Row parent = unseen ? parents.get(0) : dice.pick(parents);
+    DraftRow parent = unseen ? parents.get(0) : random.pick(parents);
     for (int i = 0; i < roots.size(); i++) {
       Variable key = parent.cells[reference.parentColumns().get(i)].root();
       key.nullable = false;
@@ -139,7 +138,7 @@ final class Completion {
   }
 
   private void addParent(Reference reference, List<Variable> roots) {
-    Row parent = draft.addRow(reference.parent(), reference.parentColumns());
+    DraftRow parent = draft.addRow(reference.parent(), reference.parentColumns());
     for (int i = 0; i < roots.size(); i++) {
       int column = reference.parentColumns().get(i);
       Variable shared = roots.get(i);
@@ -152,30 +151,30 @@ final class Completion {
     keys.add(new Key(parent.table, reference.parentColumns(), roots));
   }
 
-  private void register(Row row) {
+  private void register(DraftRow row) {
     tables.get(row.table).add(row);
     for (List<Integer> columns : constraints.of(row.table).keys()) {
       keys.add(new Key(row.table, columns, row.roots(columns)));
     }
   }
 
-  private void addChecks(Row row) {
-    for (Term check : constraints.of(row.table).checks()) {
-      Term bound = row.bind(check);
-      draft.require(Term.call("istrue", Term.not(bound)), false, Priority.CONSTRAINT, false);
+  private void addChecks(DraftRow row) {
+    for (Quantity check : constraints.of(row.table).checks()) {
+      Quantity bound = row.bind(check);
+      draft.require(Operation.isTrue(Operation.not(bound)), false, Priority.CONSTRAINT, false);
     }
   }
 
   private void separateKeys(int table, boolean parentsToo) {
-    List<Row> rows = tables.get(table);
-    if (rows.size() < 2 || (parentsToo && rows.stream().noneMatch(Row::isImplied))) {
+    List<DraftRow> rows = tables.get(table);
+    if (rows.size() < 2 || (parentsToo && rows.stream().noneMatch(DraftRow::isImplied))) {
       return;
     }
     for (List<Integer> columns : constraints.of(table).keys()) {
-      Separator separator = new Separator(palette, dice);
+      TupleSeparator separator = new TupleSeparator(pool, random);
       // Rows whose key is prescribed get the first pick.
       for (boolean pinned : new boolean[] {true, false}) {
-        for (Row row : rows) {
+        for (DraftRow row : rows) {
           List<Variable> key = row.roots(columns);
           if ((parentsToo || !row.isImplied())
               && pinned == key.stream().allMatch(root -> root.pinned)
@@ -187,8 +186,8 @@ final class Completion {
     }
   }
 
-  private void trim(Draft.Quota quota) {
-    List<Row> rows = tables.get(quota.table());
+  private void trim(DraftDatabase.Quota quota) {
+    List<DraftRow> rows = tables.get(quota.table());
     for (int i = rows.size() - 1; i >= 0 && rows.size() > quota.rows(); i--) {
       if (quota.spare().contains(rows.get(i))) {
         rows.remove(i);
@@ -198,10 +197,10 @@ final class Completion {
 
   private void separateIndexes(int table) {
     for (TableRules.UniqueIndex index : constraints.of(table).uniqueIndexes()) {
-      Separator separator = new Separator(palette, dice);
-      for (Row row : tables.get(table)) {
-        List<Term> key = index.key().stream().map(row::bind).toList();
-        if (Goal.isMet(row.bind(index.where()), true) && Constraints.key(key, List.of()) != null) {
+      TupleSeparator separator = new TupleSeparator(pool, random);
+      for (DraftRow row : tables.get(table)) {
+        List<Quantity> key = index.key().stream().map(row::bind).toList();
+        if (Goal.isMet(row.bind(index.where()), true) && Constraints.key(key) != null) {
           separator.add(key);
         }
       }
@@ -210,12 +209,12 @@ final class Completion {
 
   /** A parent is spare if the key came out NULL, or as one that the table already has. */
   private void removeSpareParents(int table) {
-    List<Row> rows = tables.get(table);
+    List<DraftRow> rows = tables.get(table);
     for (List<Integer> columns : rows.stream().map(row -> row.referencedBy).distinct().toList()) {
       Set<List<Object>> seen = new HashSet<>();
       rows.removeIf(
           row -> {
-            List<Object> key = Constraints.key(row.roots(columns), List.of());
+            List<Object> key = Constraints.key(row.roots(columns));
             boolean isNew = key != null && seen.add(key);
             return row.isImplied() && row.referencedBy.equals(columns) && !isNew;
           });
@@ -224,7 +223,7 @@ final class Completion {
 
   private List<List<@Nullable Object>> store(int table, List<Edge> acyclic) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Row row : tables.get(table)) {
+    for (DraftRow row : tables.get(table)) {
       List<Domain> domains = constraints.of(table).domains();
       List<@Nullable Object> values = new ArrayList<>(domains.size());
       for (int column = 0; column < domains.size(); column++) {
@@ -238,7 +237,7 @@ final class Completion {
       constraints.removeInvalid(table, rows);
     }
     // An engine tends to return rows as they were stored, which would hide a missing ORDER BY.
-    return dice.shuffled(rows);
+    return random.shuffled(rows);
   }
 
   private void cutCycles(Edge edge, List<List<@Nullable Object>> rows) {

@@ -2,14 +2,12 @@ package dev.queryarena.graders.search.generate;
 
 import com.google.common.collect.Iterables;
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.model.Evaluator;
-import dev.queryarena.graders.search.model.Term;
-import dev.queryarena.graders.search.model.Term.Call;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * is not met, and make the change that meets it and breaks the least (as in WalkSAT). What it
  * cannot meet it leaves, since any database is worth a try.
  */
-final class Solver {
+final class GoalSolver {
   private static final int ROUNDS = 4;
   private static final int STEPS_PER_GOAL = 3;
   private static final int VARIABLES_PER_STEP = 3;
@@ -25,22 +23,24 @@ final class Solver {
   private static final int SCAN_DISTANCE = 1_500;
   private static final int MAX_GOALS_IN_SCAN = 12;
   private static final int MAX_EQUATIONS = 2;
+  private static final Set<String> PERIODIC =
+      Set.of("%", "mod", "&", "date_part", "extract", "to_char", "md5");
 
-  private final Draft draft;
-  private final Dice dice;
-  private final Palette palette;
+  private final DraftDatabase draft;
+  private final RandomChoices random;
+  private final ValuePool pool;
   private int fruitless;
   private boolean scanning = true;
   private int equationsLeft = MAX_EQUATIONS;
 
-  Solver(Draft draft, Palette palette) {
+  GoalSolver(DraftDatabase draft, ValuePool pool) {
     this.draft = draft;
-    this.dice = draft.dice;
-    this.palette = palette;
+    this.random = draft.random;
+    this.pool = pool;
   }
 
   void solve() {
-    draft.variables.stream().filter(v -> v.root() == v).forEach(v -> v.set(palette.draw(v)));
+    draft.variables.stream().filter(v -> v.root() == v).forEach(v -> v.set(pool.draw(v)));
     List<Goal> goals = new ArrayList<>();
     for (Goal goal : draft.goals) {
       var variables = Variable.in(List.of(goal.condition()));
@@ -82,16 +82,16 @@ final class Solver {
   }
 
   /** Goes down to one atom that stands in the goal's way, and changes it. */
-  private boolean step(Goal goal, Term condition, boolean truth) {
-    if (!(condition instanceof Call call)) {
+  private boolean step(Goal goal, Quantity condition, boolean truth) {
+    if (!(condition instanceof Operation call)) {
       return false;
     }
     if (call.is("not") || call.is("istrue")) {
       return step(goal, call.at(0), truth != call.is("not"));
     }
     if (call.isJunction()) {
-      List<Term> unmet = call.children().stream().filter(c -> !Goal.isMet(c, truth)).toList();
-      return !unmet.isEmpty() && step(goal, dice.pick(unmet), truth);
+      List<Quantity> unmet = call.operands().stream().filter(c -> !Goal.isMet(c, truth)).toList();
+      return !unmet.isEmpty() && step(goal, random.pick(unmet), truth);
     }
     List<Variable> variables = leastBound(call);
     if (!call.is("isnull") || !truth) {
@@ -101,50 +101,53 @@ final class Solver {
         || take(call, truth, proposals(call, variables, false), 0)
         || turnBranch(goal, call)
         || creep(call, truth, variables)
-        || scan(call, variables)
+        || scan(variables)
         || (call.is(truth ? "=" : "<>") && equate(goal, call));
   }
 
   private void tighten(Goal goal) {
-    if (goal.tight() && goal.condition() instanceof Call atom && atom.isAtom() && goal.isMet()) {
+    if (goal.tight()
+        && goal.condition() instanceof Operation atom
+        && atom.isAtom()
+        && goal.isMet()) {
       List<Move> moves = proposals(atom, leastBound(atom), true);
       take(atom, goal.truth(), moves, Priority.PATH.weight - 1);
       if (goal.priority() == Priority.AIM
           && atom.isComparison()
-          && Evaluator.holds(atom.name(), 0) == goal.truth()
-          && !Goal.isMet(Term.call("=", atom.at(0), atom.at(1)), true)) {
+          && atom.holds(0) == goal.truth()
+          && !Goal.isMet(Operation.of("=", atom.at(0), atom.at(1)), true)) {
         equate(goal, atom);
       }
     }
   }
 
   /** The last resort for arithmetic over several variables, and a costly one. */
-  private boolean equate(Goal goal, Call comparison) {
+  private boolean equate(Goal goal, Operation comparison) {
     List<Variable> variables = leastBound(comparison);
     variables.removeIf(
         variable -> !variable.domain.isOrdered() || variable.pinned || variable.value() == null);
-    boolean hasArithmetic = comparison.children().stream().anyMatch(Call.class::isInstance);
+    boolean hasArithmetic = comparison.operands().stream().anyMatch(Operation.class::isInstance);
     return goal.priority() != Priority.WISH
         && hasArithmetic
         && variables.size() > 1
         && variables.size() <= MAX_GOALS_IN_SCAN
         && equationsLeft-- > 0
-        && Equations.solve(comparison, variables.get(0), variables.get(1), dice);
+        && Equations.solve(comparison, variables.get(0), variables.get(1), random);
   }
 
-  private List<Variable> leastBound(Call atom) {
-    List<Variable> variables = dice.shuffled(Variable.in(List.of(atom)));
+  private List<Variable> leastBound(Operation atom) {
+    List<Variable> variables = random.shuffled(Variable.in(List.of(atom)));
     // Changing a variable that many copies share means testing them all.
     variables.sort(Comparator.comparing(variable -> variable.goals.size() > MAX_GOALS_IN_SCAN));
     return variables;
   }
 
-  private void fillNulls(Call atom, List<Variable> variables) {
+  private void fillNulls(Operation atom, List<Variable> variables) {
     for (Variable variable : variables) {
       if (variable.value() == null
-          && (atom.is("isnull") || Evaluator.evaluate(atom) == null)
+          && (atom.is("isnull") || atom.value() == null)
           && variable.goals.stream().noneMatch(goal -> needsNull(goal, variable))) {
-        variable.set(palette.drawValue(variable));
+        variable.set(pool.drawValue(variable));
       }
     }
   }
@@ -152,20 +155,20 @@ final class Solver {
   private static boolean needsNull(Goal goal, Variable variable) {
     return goal.truth()
         && goal.priority() != Priority.WISH
-        && goal.condition() instanceof Call test
+        && goal.condition() instanceof Operation test
         && test.is("isnull")
         && test.at(0) instanceof Variable tested
         && tested.root() == variable;
   }
 
-  private List<Move> proposals(Call atom, List<Variable> variables, boolean tight) {
+  private List<Move> proposals(Operation atom, List<Variable> variables, boolean tight) {
     List<Move> stock = new ArrayList<>();
     List<Move> exact = new ArrayList<>();
     for (Variable variable : variables.subList(0, Math.min(variables.size(), VARIABLES_PER_STEP))) {
       if (variable.domain.isOrdered() && !atom.is("isnull")) {
-        for (BigDecimal edge : new AxisMoves(atom, variable).edges(dice)) {
+        for (BigDecimal edge : new AxisMoves(atom, variable).edges(random)) {
           offer(exact, variable, variable.domain.at(edge));
-          int units = dice.oneOf(1, -1) * dice.oneOf(1, 1, 2, 3, 5, 10, 30, 100, 1000);
+          int units = random.oneOf(1, -1) * random.oneOf(1, 1, 2, 3, 5, 10, 30, 100, 1000);
           BigDecimal distance = variable.domain.unit().multiply(BigDecimal.valueOf(units));
           offer(stock, variable, variable.domain.at(edge.add(distance)));
         }
@@ -175,19 +178,19 @@ final class Solver {
       if (present != null && !(atom.at(0) instanceof Variable)) {
         // Off the round values, which a rounding or truncation leaves as they are.
         BigDecimal nudge =
-            variable.domain.step().multiply(BigDecimal.valueOf(dice.nextInt(1, 100)));
+            variable.domain.step().multiply(BigDecimal.valueOf(random.nextInt(1, 100)));
         offer(stock, variable, variable.domain.at(present.add(nudge)));
       }
-      offer(stock, variable, palette.drawValue(variable));
-      offer(stock, variable, palette.invent(variable));
+      offer(stock, variable, pool.drawValue(variable));
+      offer(stock, variable, pool.invent(variable));
       // Another goal may allow only the values that it lists.
       for (Goal goal : Iterables.limit(variable.goals, VARIABLES_PER_STEP)) {
-        List<Term.Constant> listed =
-            goal.condition() instanceof Call call && call.isAtom()
+        List<Known> listed =
+            goal.condition() instanceof Operation call && call.isAtom()
                 ? List.of()
-                : goal.condition().find(Term.Constant.class);
+                : goal.condition().find(Known.class);
         for (int i = 0; i < Math.min(listed.size(), VARIABLES_PER_STEP); i++) {
-          offer(stock, variable, variable.domain.fit(dice.pick(listed).value()));
+          offer(stock, variable, variable.domain.fit(random.pick(listed).value()));
         }
       }
       if (variable.nullable) {
@@ -195,15 +198,15 @@ final class Solver {
       }
     }
     if (!atom.isComparison() || variables.stream().anyMatch(v -> !v.domain.isOrdered())) {
-      exact.addAll(dice.shuffled(new TextMoves(dice).propose(atom)));
+      exact.addAll(random.shuffled(new TextMoves(random).propose(atom)));
     } else if (atom.is("=") || atom.is("<>")) {
-      exact = dice.shuffled(exact);
+      exact = random.shuffled(exact);
     }
     if (tight) {
       return exact;
     }
-    List<Move> moves = dice.shuffled(stock);
-    moves.addAll(dice.chance(0.2) ? 0 : moves.size(), exact);
+    List<Move> moves = random.shuffled(stock);
+    moves.addAll(random.chance(0.2) ? 0 : moves.size(), exact);
     return moves;
   }
 
@@ -214,18 +217,19 @@ final class Solver {
   }
 
   /** Makes the first move that breaks nothing, or else the best within the tolerated damage. */
-  private boolean take(Call atom, boolean truth, List<Move> moves, int tolerated) {
+  private boolean take(Operation atom, boolean truth, List<Move> moves, int tolerated) {
     Move best = null;
     int least = tolerated + 1;
     for (Move move : moves) {
       move.swap();
-      boolean works = Objects.equals(Evaluator.evaluate(atom), truth);
-      int after = works ? move.variables.stream().mapToInt(Solver::burden).sum() : 0;
+      boolean works = Objects.equals(atom.value(), truth);
+      int after = works ? move.variables.stream().mapToInt(GoalSolver::burden).sum() : 0;
       if (works && after == 0) {
         return true;
       }
       move.swap();
-      int damage = works ? after - move.variables.stream().mapToInt(Solver::burden).sum() : least;
+      int damage =
+          works ? after - move.variables.stream().mapToInt(GoalSolver::burden).sum() : least;
       if (damage < least) {
         best = move;
         least = damage;
@@ -238,21 +242,21 @@ final class Solver {
   }
 
   /** Switches a CASE inside the atom to another branch. */
-  private boolean turnBranch(Goal goal, Call atom) {
-    List<Call> inner = new ArrayList<>(atom.find(Call.class));
+  private boolean turnBranch(Goal goal, Operation atom) {
+    List<Operation> inner = new ArrayList<>(atom.find(Operation.class));
     inner.removeIf(call -> call.equals(atom) || !call.isAtom());
     if (inner.isEmpty()) {
       return false;
     }
-    Call branch = dice.pick(inner);
-    boolean opposite = !Objects.equals(Evaluator.evaluate(branch), true);
+    Operation branch = random.pick(inner);
+    boolean opposite = !Objects.equals(branch.value(), true);
     List<Move> moves = proposals(branch, leastBound(branch), false);
     return take(
         branch, opposite, moves, goal.priority() == Priority.WISH ? 0 : Priority.PATH.weight - 1);
   }
 
   /** Pushes one small value after another to its limit, until a single one can close the gap. */
-  private boolean creep(Call atom, boolean truth, List<Variable> variables) {
+  private boolean creep(Operation atom, boolean truth, List<Variable> variables) {
     boolean moved = false;
     for (Variable variable : variables) {
       if (!atom.isComparison() || variables.size() == 1 || !variable.domain.isOrdered()) {
@@ -278,24 +282,27 @@ final class Solver {
     return moved;
   }
 
-  /** Tries one neighbour after another, for goals such as a 29 February that only meet rarely. */
-  private boolean scan(Call atom, List<Variable> variables) {
+  /** Tries one value after another, for goals that meet rarely: a 29 February, or a hash. */
+  private boolean scan(List<Variable> variables) {
     Variable variable = variables.isEmpty() ? null : variables.get(0);
-    BigDecimal start = variable == null ? null : variable.domain.position(variable.value());
     if (variable == null
-        || start == null
+        || variable.value() == null
         || !scanning
-        || !variable.domain.isOrdered()
         || variable.goals.size() > MAX_GOALS_IN_SCAN
-        || variable.goals.stream().noneMatch(Solver::isPeriodic)
-        || !atom.isComparison()) {
+        || variable.goals.stream().noneMatch(goal -> isPeriodic(goal.condition()))) {
       return false;
     }
+    Domain domain = variable.domain;
     Object present = variable.value();
-    BigDecimal stride = variable.domain.strides().get(0);
+    BigDecimal start = domain.isOrdered() ? domain.position(present) : null;
+    BigDecimal stride = domain.strides().get(0);
+    int first = random.nextInt(SCAN_DISTANCE);
     for (int i = 2; i < 2 * SCAN_DISTANCE; i++) {
       long steps = i % 2 == 0 ? i / 2 : -(i / 2);
-      variable.set(variable.domain.at(start.add(stride.multiply(BigDecimal.valueOf(steps)))));
+      variable.set(
+          start == null
+              ? domain.fit(domain.numbered(first + i))
+              : domain.at(start.add(stride.multiply(BigDecimal.valueOf(steps)))));
       if (variable.value() != null
           && variable.goals.stream().allMatch(g -> g.priority() == Priority.WISH || g.isMet())) {
         return true;
@@ -306,8 +313,8 @@ final class Solver {
     return false;
   }
 
-  private static boolean isPeriodic(Goal goal) {
-    return goal.condition().find(Call.class).stream()
-        .anyMatch(call -> call.name().matches("%|mod|&|date_part|to_char"));
+  /** Whether it may turn again and again as a variable grows. */
+  static boolean isPeriodic(Quantity quantity) {
+    return quantity.find(Operation.class).stream().anyMatch(call -> PERIODIC.contains(call.name()));
   }
 }

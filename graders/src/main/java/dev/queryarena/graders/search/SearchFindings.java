@@ -2,8 +2,12 @@ package dev.queryarena.graders.search;
 
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Mismatch;
-import dev.queryarena.graders.search.Observation.Evidence;
+import dev.queryarena.graders.search.Trial.Evidence;
+import dev.queryarena.graders.search.generate.QuerySurvey;
+import dev.queryarena.graders.search.generate.ScaledPair;
+import dev.queryarena.graders.search.generate.Series;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.util.ArrayList;
@@ -13,22 +17,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that has been seen of one candidate, and the verdict that follows from it. */
-final class Tally {
+final class SearchFindings {
   /** A query that runs out of work on so few rows would do so on any. */
   private static final long FEW_ROWS = 60;
 
   /** Replays fail only if a CHECK is beyond the generator, or an order changes with the plan. */
   private static final int MAX_FAILED_REPLAYS = 40;
 
-  private static final Comparator<Observation> PLAINEST_FIRST =
-      Comparator.comparing(Observation::evidence, Comparator.reverseOrder())
+  private static final Comparator<Trial> PLAINEST_FIRST =
+      Comparator.comparing(Trial::evidence, Comparator.reverseOrder())
           .thenComparingLong(seen -> seen.database().rowCount());
 
   private final Original original;
   private final Query candidate;
   private final long shrinkingWork;
-  private final List<Observation> suspects = new ArrayList<>();
-  private @Nullable Observation confirmed;
+  private final List<Trial> suspects = new ArrayList<>();
+  private @Nullable Trial confirmed;
+  private @Nullable Counterexample huge;
   private CheckResult.@Nullable Failed lastingFailure;
   private @Nullable QueryFailure originalError;
   private @Nullable QueryFailure candidateError;
@@ -43,21 +48,21 @@ final class Tally {
   private long largest;
 
   /** The work is what shrinking one counterexample may take. */
-  Tally(Original original, Query candidate, long shrinkingWork) {
+  SearchFindings(Original original, Query candidate, long shrinkingWork) {
     this.shrinkingWork = shrinkingWork;
     this.original = original;
     this.candidate = candidate;
   }
 
-  static boolean timedOut(Observation seen) {
+  static boolean timedOut(Trial seen) {
     return Stream.of(seen.expected(), seen.actual())
         .anyMatch(o -> o instanceof QueryFailure f && f.kind() == QueryFailure.Kind.TIMEOUT);
   }
 
-  void add(List<Observation> batch) {
-    for (Observation seen : batch) {
+  void add(List<Trial> batch) {
+    for (Trial seen : batch) {
       if (seen.expected() instanceof QueryFailure failure) {
-        originalError = failure;
+        originalError = originalError == null || failure.isLasting() ? failure : originalError;
         if (failure.isLasting() && failure.kind() != QueryFailure.Kind.TIMEOUT) {
           lastingFailure = new CheckResult.Failed(true, failure);
         }
@@ -74,6 +79,42 @@ final class Tally {
       }
     }
     confirm();
+  }
+
+  /** Takes only the differences from a second run on the same databases. */
+  void recheck(List<Trial> batch) {
+    add(
+        batch.stream()
+            .filter(seen -> seen.differs() || !(seen.actual() instanceof ResultTable))
+            .toList());
+  }
+
+  /** If nothing else has shown, tries the limits and counts that no small database crosses. */
+  void tryHugeSizes(QuerySurvey ofCandidate) {
+    if (!ScaledPair.isNeeded(original.survey, ofCandidate)
+        || !(result() instanceof CheckResult.NoDifference)) {
+      return;
+    }
+    ScaledPair pair = ScaledPair.of(original.constraints, original.query, candidate).orElse(null);
+    if (pair == null) {
+      return;
+    }
+    Original scaled = new Original(original.engine, original.constraints.schema(), pair.original());
+    for (Series series : pair.series()) {
+      Snapshot sample = series.sample();
+      if (scaled.observe(List.of(sample), pair.candidate()).get(0).evidence() == Evidence.ROWS) {
+        Trial replayed = scaled.replay(sample, pair.candidate());
+        if (replayed.evidence() == Evidence.ROWS) {
+          String note =
+              " That is with %s in the place of %s, and with the series below cut to match.";
+          huge =
+              Counterexample.of(
+                  replayed, note.formatted(pair.scaled(), pair.real()), series.inserts());
+          confirmed = replayed;
+          return;
+        }
+      }
+    }
   }
 
   /** Whether more databases could change nothing. */
@@ -94,7 +135,9 @@ final class Tally {
     }
     if (confirmed != null) {
       return new CheckResult.Different(
-          Counterexample.of(confirmed), overlap / Math.max(1, telling), constant && databases > 1);
+          huge != null ? huge : Counterexample.of(confirmed),
+          overlap / Math.max(1, telling),
+          constant && databases > 1);
     }
     if (originalError != null && (databases == 0 || (withRows == 0 && largest == 0))) {
       return new CheckResult.Failed(true, originalError);
@@ -102,9 +145,9 @@ final class Tally {
     return new CheckResult.NoDifference(databases, withRows, largest);
   }
 
-  private void count(Observation seen) {
-    boolean expectsRows = !Observation.rows(seen.expected()).isEmpty();
-    boolean hasRows = !Observation.rows(seen.actual()).isEmpty();
+  private void count(Trial seen) {
+    boolean expectsRows = !Trial.rows(seen.expected()).isEmpty();
+    boolean hasRows = !Trial.rows(seen.actual()).isEmpty();
     if (seen.actual() instanceof QueryFailure failure) {
       candidateError = failure;
       if (!seen.differs()) {
@@ -113,7 +156,7 @@ final class Tally {
     } else if (firstResult == null) {
       firstResult = seen.actual();
     } else {
-      constant = constant && firstResult.equals(seen.actual());
+      constant = constant && Trial.rows(firstResult).equals(Trial.rows(seen.actual()));
     }
     databases++;
     withRows += expectsRows ? 1 : 0;
@@ -131,7 +174,7 @@ final class Tally {
 
   private void confirm() {
     suspects.sort(PLAINEST_FIRST);
-    for (Observation suspect : suspects) {
+    for (Trial suspect : suspects) {
       if (suspect.evidence().compareTo(evidence()) <= 0 || failedReplays > MAX_FAILED_REPLAYS) {
         break;
       }
@@ -144,7 +187,7 @@ final class Tally {
   }
 
   private boolean replays(Snapshot database) {
-    Observation replayed = original.replay(database, candidate);
+    Trial replayed = original.replay(database, candidate);
     if (replayed.evidence().compareTo(evidence()) <= 0) {
       return false;
     }

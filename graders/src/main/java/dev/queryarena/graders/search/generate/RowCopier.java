@@ -1,9 +1,8 @@
 package dev.queryarena.graders.search.generate;
 
-import dev.queryarena.graders.search.generate.Draft.Mark;
-import dev.queryarena.graders.search.generate.Draft.Spread;
+import dev.queryarena.graders.search.generate.DraftDatabase.Mark;
+import dev.queryarena.graders.search.generate.DraftDatabase.Spread;
 import dev.queryarena.graders.search.generate.Goal.Priority;
-import dev.queryarena.graders.search.model.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,43 +14,44 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Multiplies a tuple of a join. It copies one row, and with it only the rows that keys force along:
  * a second order shares its customer, but a second customer needs orders of its own.
  */
-final class Copier {
+final class RowCopier {
   /** Past this many copies, the fewer rows each takes the better. */
   private static final int MANY = 8;
 
-  /** A way to get one more tuple: copy a row, or give the terms other values. */
-  record Handle(@Nullable Row row, List<Term> distinct) {}
+  /** A way to get one more tuple: copy a row, or give the quantities other values. */
+  record Handle(@Nullable DraftRow row, List<Quantity> distinct) {}
 
   /** The rows to copy and the variables that are new in each copy. */
-  private record Pattern(Handle handle, Set<Row> rows, Set<Variable> varying) {}
+  record Pattern(Handle handle, Set<DraftRow> rows, Set<Variable> varying) {}
 
-  private final Draft draft;
-  private final Dice dice;
+  private final DraftDatabase draft;
+  private final RandomChoices random;
   private final Mark from;
-  private final List<Row> region;
+  private final List<DraftRow> region;
   private final Set<Variable> kept = new HashSet<>();
-  private final List<Term> recomputed = new ArrayList<>();
+  private final List<Quantity> recomputed = new ArrayList<>();
 
   /**
    * @param from what was added since then makes up the tuple
-   * @param same terms that every copy shares, such as a group's key
+   * @param same quantities that every copy shares, such as a group's key
    */
-  Copier(Draft draft, Mark from, List<Term> same) {
+  RowCopier(DraftDatabase draft, Mark from, List<Quantity> same) {
     this.draft = draft;
-    this.dice = draft.dice;
+    this.random = draft.random;
     this.from = from;
     this.region = List.copyOf(draft.rows.subList(from.rows(), draft.rows.size()));
-    for (Term term : same) {
-      if (term instanceof Variable || dice.nextBoolean()) {
-        kept.addAll(Variable.in(List.of(term)));
+    for (Quantity quantity : same) {
+      if (quantity instanceof Variable || random.nextBoolean()) {
+        kept.addAll(Variable.in(List.of(quantity)));
       } else {
-        recomputed.add(term);
+        recomputed.add(quantity);
       }
     }
   }
@@ -59,10 +59,10 @@ final class Copier {
   /**
    * Makes as many of the copies as it can.
    *
-   * @param varied terms whose variables should be new in each copy
-   * @return for each copy, what the tuple's terms become in it
+   * @param varied quantities whose variables should be new in each copy
+   * @return for each copy, what the tuple's quantities become in it
    */
-  List<UnaryOperator<Term>> multiply(List<Handle> handles, List<Term> varied, int copies) {
+  List<UnaryOperator<Quantity>> multiply(List<Handle> handles, List<Quantity> varied, int copies) {
     Optional<Pattern> found =
         copies <= 0
             ? Optional.empty()
@@ -71,12 +71,12 @@ final class Copier {
       return List.of();
     }
     Pattern pattern = found.get();
-    loosen(pattern, copies > MANY ? dice.percent(0, 0, 50) : dice.percent(0, 40, 70, 100, 100));
+    loosen(pattern, copies > MANY ? random.percent(0, 0, 50) : random.percent(0, 40, 70, 100, 100));
     Mark end = draft.mark();
     // Among many copies that are alike, one that is not finds what only an exception shows.
-    int odd = copies > MANY && dice.chance(0.4) ? 1 : 0;
-    double contrariness = copies > MANY ? dice.percent(0, 0, 0, 30) : dice.percent(0, 50);
-    List<UnaryOperator<Term>> made = copy(pattern, end, copies - odd, contrariness);
+    int odd = copies > MANY && random.chance(0.4) ? 1 : 0;
+    double contrariness = copies > MANY ? random.percent(0, 0, 0, 30) : random.percent(0, 50);
+    List<UnaryOperator<Quantity>> made = copy(pattern, end, copies - odd, contrariness);
     if (odd > 0) {
       loosen(pattern, 1);
       made.addAll(copy(pattern, end, odd, 0.6));
@@ -86,41 +86,50 @@ final class Copier {
   }
 
   /** The tuple's goals are those up to the end; each wish is reversed by the given chance. */
-  private List<UnaryOperator<Term>> copy(
+  private List<UnaryOperator<Quantity>> copy(
       Pattern pattern, Mark end, int copies, double contrariness) {
     List<Goal> goals = new ArrayList<>(draft.goals.subList(from.goals(), end.goals()));
     goals.removeIf(goal -> !touches(pattern, List.of(goal.condition())));
     List<Spread> spreads = new ArrayList<>(draft.spreads.subList(from.spreads(), end.spreads()));
     spreads.removeIf(spread -> !touches(pattern, spread.tuples().get(0)));
-    List<UnaryOperator<Term>> made = new ArrayList<>();
+    List<UnaryOperator<Quantity>> made = new ArrayList<>();
     while (made.size() < copies && draft.room() > 0) {
-      UnaryOperator<Term> copy = copyRows(pattern);
+      UnaryOperator<Quantity> copy = copyRows(pattern);
       goals.forEach(goal -> copyGoal(goal, copy, contrariness));
       for (Spread spread : spreads) {
         draft.spreads.add(new Spread(spread.tuples().stream().map(t -> apply(copy, t)).toList()));
       }
-      recomputed.forEach(term -> draft.equate(copy.apply(term), term));
+      recomputed.forEach(quantity -> draft.equate(copy.apply(quantity), quantity));
       made.add(copy);
     }
     return made;
   }
 
-  /** Asks for the terms to differ between the tuple and each of these copies. */
-  void spread(List<Term> terms, List<UnaryOperator<Term>> copies) {
-    if (!terms.isEmpty() && !copies.isEmpty()) {
-      List<List<Term>> tuples = new ArrayList<>(List.of(terms));
-      copies.forEach(copy -> tuples.add(apply(copy, terms)));
+  /** One that also copies the rows that were added since, such as parents. */
+  RowCopier inFinishedDraft() {
+    List<Quantity> same =
+        Stream.concat(kept.stream(), Variable.in(recomputed).stream())
+            .<Quantity>map(Variable::root)
+            .toList();
+    return new RowCopier(draft, new Mark(from.variables(), 0, 0, 0), same);
+  }
+
+  /** Asks for the quantities to differ between the tuple and each of these copies. */
+  void spread(List<Quantity> quantities, List<UnaryOperator<Quantity>> copies) {
+    if (!quantities.isEmpty() && !copies.isEmpty()) {
+      List<List<Quantity>> tuples = new ArrayList<>(List.of(quantities));
+      copies.forEach(copy -> tuples.add(apply(copy, quantities)));
       draft.spreads.add(new Spread(tuples));
     }
   }
 
-  private Optional<Pattern> choose(List<Handle> handles, List<Term> varied, int copies) {
+  Optional<Pattern> choose(List<Handle> handles, List<Quantity> varied, int copies) {
     Pattern best = null;
-    for (Handle handle : dice.shuffled(handles)) {
+    for (Handle handle : random.shuffled(handles)) {
       Pattern pattern = close(handle, varied);
       if (pattern != null && (best == null || pattern.rows().size() < best.rows().size())) {
         best = pattern;
-        if (copies <= MANY || (copies <= MANY * MANY && dice.nextBoolean())) {
+        if (copies <= MANY || (copies <= MANY * MANY && random.nextBoolean())) {
           break;
         }
       }
@@ -129,9 +138,9 @@ final class Copier {
   }
 
   /** Null if some row would have to be copied with the same key. */
-  private @Nullable Pattern close(Handle handle, List<Term> varied) {
+  private @Nullable Pattern close(Handle handle, List<Quantity> varied) {
     Set<Variable> varying = free(Variable.in(handle.distinct()));
-    Set<Row> rows = new LinkedHashSet<>();
+    Set<DraftRow> rows = new LinkedHashSet<>();
     if (handle.row() != null && region.contains(handle.row())) {
       rows.add(handle.row());
     } else if (varying.isEmpty()) {
@@ -141,7 +150,7 @@ final class Copier {
     int size = -1;
     while (size < rows.size() + varying.size()) {
       size = rows.size() + varying.size();
-      for (Row row : region) {
+      for (DraftRow row : region) {
         if (rows.contains(row) || !Collections.disjoint(roots(row), varying)) {
           rows.add(row);
           if (!varyKeys(row, varying)) {
@@ -153,7 +162,7 @@ final class Copier {
     return rows.isEmpty() ? null : new Pattern(handle, rows, varying);
   }
 
-  private boolean varyKeys(Row row, Set<Variable> varying) {
+  private boolean varyKeys(DraftRow row, Set<Variable> varying) {
     for (List<Integer> columns : draft.constraints.of(row.table).keys()) {
       List<Variable> key = row.roots(columns);
       if (key.stream().noneMatch(cell -> cell.isBlank() || varying.contains(cell))) {
@@ -161,7 +170,7 @@ final class Copier {
         if (choices.isEmpty()) {
           return false;
         }
-        varying.add(dice.pick(choices));
+        varying.add(random.pick(choices));
       }
     }
     return true;
@@ -175,26 +184,23 @@ final class Copier {
         .filter(row -> !pattern.rows().contains(row))
         .forEach(row -> roots(row).forEach(own::remove));
     free(own).stream()
-        .filter(variable -> variable.read && dice.chance(share))
+        .filter(variable -> variable.read && random.chance(share))
         .forEach(pattern.varying()::add);
   }
 
-  private UnaryOperator<Term> copyRows(Pattern pattern) {
+  private UnaryOperator<Quantity> copyRows(Pattern pattern) {
     Map<Variable, Variable> fresh = new HashMap<>();
     pattern.varying().forEach(variable -> fresh.put(variable, draft.copy(variable)));
-    for (Row row : pattern.rows()) {
+    for (DraftRow row : pattern.rows()) {
       Variable[] cells = row.cells.clone();
       Arrays.setAll(cells, i -> fresh.getOrDefault(row.cells[i].root(), row.cells[i]));
-      draft.rows.add(new Row(row.table, cells, List.of()));
+      draft.rows.add(new DraftRow(row.table, cells, List.of()));
     }
-    return term ->
-        Draft.substitute(
-            term,
-            leaf -> leaf instanceof Variable old ? fresh.getOrDefault(old.root(), old) : leaf);
+    return quantity -> quantity.replace(old -> fresh.getOrDefault(old.root(), old));
   }
 
-  private void copyGoal(Goal goal, UnaryOperator<Term> copy, double contrariness) {
-    boolean reversed = goal.priority() == Priority.WISH && dice.chance(contrariness);
+  private void copyGoal(Goal goal, UnaryOperator<Quantity> copy, double contrariness) {
+    boolean reversed = goal.priority() == Priority.WISH && random.chance(contrariness);
     draft.goals.add(
         new Goal(
             copy.apply(goal.condition()), goal.truth() != reversed, goal.priority(), goal.tight()));
@@ -205,15 +211,15 @@ final class Copier {
     return roots;
   }
 
-  private static boolean touches(Pattern pattern, List<Term> terms) {
-    return !Collections.disjoint(pattern.varying(), Variable.in(terms));
+  private static boolean touches(Pattern pattern, List<Quantity> quantities) {
+    return !Collections.disjoint(pattern.varying(), Variable.in(quantities));
   }
 
-  private static List<Variable> roots(Row row) {
+  private static List<Variable> roots(DraftRow row) {
     return Arrays.stream(row.cells).map(Variable::root).toList();
   }
 
-  private static List<Term> apply(UnaryOperator<Term> copy, List<Term> terms) {
-    return terms.stream().map(copy).toList();
+  private static List<Quantity> apply(UnaryOperator<Quantity> copy, List<Quantity> quantities) {
+    return quantities.stream().map(copy).toList();
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mismatch null if the results agree, or if either query failed
  */
-record Observation(
+record Trial(
     Snapshot database,
     Outcome expected,
     Outcome actual,

@@ -1,4 +1,4 @@
-package dev.queryarena.graders.search.model;
+package dev.queryarena.graders.search.generate;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
@@ -8,22 +8,56 @@ import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Writes one random string along a regular expression. It ignores anchors and lookaround. */
-final class RegexSampler {
+/** Writes random strings along LIKE patterns and regular expressions, ignoring anchors. */
+final class PatternExamples {
   private static final String ALPHABET =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !#$%&'()*+,-./:;<=>?@[]^_|";
   private static final int MAX_LENGTH = 400;
+  private static final List<String> FILLERS =
+      List.of("", "", "x", "a", "Z", " ", "xy", "_", "%", "1");
 
   private final String regex;
   private final RandomGenerator random;
   private int at;
 
-  RegexSampler(String regex, RandomGenerator random) {
-    this.regex = regex.replace("(?i)", "").replace("(?:", "(");
+  private PatternExamples(String regex, RandomGenerator random) {
+    this.regex =
+        regex
+            .replace("(?i)", "")
+            .replace("(?:", "(")
+            .replace("[:alpha:]", "a-zA-Z")
+            .replace("[:alnum:]", "a-zA-Z0-9")
+            .replace("[:digit:]", "0-9")
+            .replace("[:upper:]", "A-Z")
+            .replace("[:lower:]", "a-z")
+            .replace("[:space:]", " ");
     this.random = random;
   }
 
-  String sample() {
+  /** A string that the LIKE pattern matches. */
+  static String like(String pattern, RandomGenerator random) {
+    StringBuilder example = new StringBuilder();
+    boolean escaped = false;
+    for (int i = 0; i < pattern.length(); i++) {
+      char next = pattern.charAt(i);
+      if (escaped || "\\%_".indexOf(next) < 0) {
+        example.append(next);
+      } else if (next == '%') {
+        example.append(FILLERS.get(random.nextInt(FILLERS.size())));
+      } else if (next == '_') {
+        example.append("xxa_ 1".charAt(random.nextInt(6)));
+      }
+      escaped = !escaped && next == '\\';
+    }
+    return example.toString();
+  }
+
+  /** A string that the regular expression probably matches. */
+  static String regex(String regex, RandomGenerator random) {
+    return regex.length() > MAX_LENGTH ? "" : new PatternExamples(regex, random).sample();
+  }
+
+  private String sample() {
     List<StringBuilder> alternatives = new ArrayList<>(List.of(new StringBuilder()));
     while (at < regex.length()) {
       char next = regex.charAt(at++);

@@ -1,9 +1,12 @@
 package dev.queryarena.graders.search.generate;
 
+import com.google.common.collect.Iterables;
 import dev.queryarena.graders.search.generate.Domain.Family;
-import dev.queryarena.graders.search.model.Times;
+import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.ColumnType.Kind;
+import dev.queryarena.schema.Type;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.UUID;
@@ -11,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Stock values. Columns of one family share them, so that unrelated columns coincide too. */
-final class Samples {
+final class StockValues {
   private static final List<Object> WHOLE = List.of(1L, 2L, 3L, 0L, 4L, 5L, 7L, 10L);
   private static final List<Object> FRACTIONAL = numbers("1 2 3 0 1.5 2.5 0.25 10");
   private static final List<Object> ODD_NUMBERS =
@@ -66,15 +69,15 @@ final class Samples {
           2024-02-29 12:00,2024-02-28,2024-03-01,2023-02-28,2023-03-01,2024-01-31,2024-03-31,\
           2023-12-31 23:59:59.999999,2024-01-01 00:00:00.5,2024-01-01 23:59:59.5,2024-01-06,\
           2024-01-07 13:00,2024-01-08,2023-01-01,2024-12-30,2024-12-31,2025-01-01,1999-12-31,\
-          1969-12-31 23:00,2100-03-01""");
+          1969-12-31 23:00,2024-07-01 05:30,2100-03-01""");
   private static final List<Object> TIMES =
       List.of(
           LocalTime.of(9, 0), LocalTime.NOON, LocalTime.of(17, 30), LocalTime.MIN, LocalTime.MAX);
   private static final List<Object> SPANS = numbers("3600 86400 60 0 5400 259200");
   private static final List<Object> UUIDS =
-      IntStream.rangeClosed(1, 8).<Object>mapToObj(Samples::uuid).toList();
+      IntStream.rangeClosed(1, 8).<Object>mapToObj(StockValues::uuid).toList();
 
-  private Samples() {}
+  private StockValues() {}
 
   /** The simplest values, simplest first. Some may lie outside the domain. */
   static List<?> ordinary(Domain domain) {
@@ -125,24 +128,48 @@ final class Samples {
     return new UUID(0, number).toString();
   }
 
+  /** NaN and the infinities, as far as the type has them. */
+  static List<?> nonFinite(Domain domain) {
+    Type type = domain.type().type();
+    if (type.isFloat()) {
+      return List.of(Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+    }
+    Stream<String> texts =
+        switch (domain.family()) {
+          case DATE, TIMESTAMP -> Stream.of("infinity", "-infinity");
+          case FRACTIONAL ->
+              domain.type().isSized()
+                  ? Stream.of("NaN")
+                  : Stream.of("NaN", "Infinity", "-Infinity");
+          default -> Stream.empty();
+        };
+    return texts.map(text -> new Quantity.Verbatim(type, text)).toList();
+  }
+
   private static List<?> coded(Domain domain) {
-    String sql = domain.type().sql();
-    if (domain.type().kind() != Kind.OTHER) {
-      return domain.type().kind() == Kind.UUID ? UUIDS : domain.type().labels();
+    Type type = domain.type().type();
+    if (type.kind() != Kind.OTHER) {
+      return type.kind() == Kind.UUID ? UUIDS : type.labels();
+    } else if (type.isArray()) {
+      List<?> elements = ordinary(Domain.of(ColumnType.of(type.element())));
+      Object last = Iterables.getLast(elements.subList(0, Math.min(2, elements.size())), 1L);
+      Object first = Iterables.getFirst(elements, last);
+      return List.of(List.of(first), List.of(), List.of(first, last), List.of(last, last));
+    } else if (StructuredValues.isJson(type)) {
+      return List.of("{}", "{\"a\": 1}", "{\"a\": \"b\"}", "[1, 2]", "null", "{\"a\": null}");
     }
-    if (sql.endsWith("]")) {
-      return sql.matches("(small|big)?int.*|numeric.*|text.*|.*char.*")
-          ? List.of("{1}", "{}", "{1,2}", "{2,2}")
-          : List.of("{}");
-    }
-    return switch (sql) {
-      case "json", "jsonb" -> List.of("{}", "{\"a\": 1}", "{\"a\": \"b\"}", "[1, 2]");
-      case "inet", "cidr" -> List.of("192.0.2.1", "192.0.2.2", "192.0.2.3");
-      case "macaddr" -> List.of("00:00:5e:00:53:01", "00:00:5e:00:53:02");
-      case "point" -> List.of("(0,0)", "(1,1)");
-      case "time with time zone", "timetz" -> List.of("09:00:00+00", "12:00:00+00");
-      default -> sql.endsWith("range") ? List.of("empty", "(,)") : List.of("1", "0");
-    };
+    Stream<String> texts =
+        switch (type.name()) {
+          case "inet", "cidr" -> Stream.of("192.0.2.1", "192.0.2.2", "192.0.2.3");
+          case "macaddr" -> Stream.of("00:00:5e:00:53:01", "00:00:5e:00:53:02");
+          case "point" -> Stream.of("(0,0)", "(1,1)");
+          case "timetz" -> Stream.of("09:00:00+00", "12:00:00+00");
+          default ->
+              type.category() == Type.Category.RANGE
+                  ? Stream.of("empty", "(,)")
+                  : Stream.of("1", "0");
+        };
+    return texts.map(text -> new Quantity.Verbatim(type, text)).toList();
   }
 
   private static List<Object> numbers(String text) {
@@ -150,6 +177,9 @@ final class Samples {
   }
 
   private static List<Object> timestamps(String text) {
-    return Stream.of(text.split(",")).map(Times::parseTimestamp).toList();
+    return Stream.of(text.split(","))
+        .<Object>map(
+            day -> LocalDateTime.parse(day.contains(" ") ? day.replace(' ', 'T') : day + "T00:00"))
+        .toList();
   }
 }

@@ -18,7 +18,7 @@ import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-final class TwinTest {
+final class ShuffledCopyTest {
   private static final Schema SCHEMA =
       SchemaReader.read(
           """
@@ -50,7 +50,7 @@ final class TwinTest {
             Query.parse("SELECT sum(refund) FROM tickets"));
     try (Engine postgres = Shared.postgres(Engines::postgres)) {
       List<Outcome> before = postgres.replay(DATABASE, queries);
-      List<Outcome> after = postgres.replay(Twin.of(DATABASE), queries);
+      List<Outcome> after = postgres.replay(ShuffledCopy.of(DATABASE), queries);
 
       assertThat(after).hasOnlyElementsOfType(ResultTable.class);
       assertThat(after.subList(0, 2)).isEqualTo(before.subList(0, 2));
