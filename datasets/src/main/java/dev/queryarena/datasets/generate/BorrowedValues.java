@@ -45,11 +45,16 @@ final class BorrowedValues {
                     constraints, table, Math.min(rowCount, MAX_DISTINCT_ROWS)));
   }
 
+  /**
+   * Drawn once for a row, since a check that only donors pass would favour them in each attempt.
+   */
+  boolean drawsMatch(SplittableRandom random) {
+    return !matching.isEmpty() && random.nextDouble() < MATCHING_SHARE;
+  }
+
   void steer(List<@Nullable Object> row, SplittableRandom random) {
-    if (!matching.isEmpty() && random.nextDouble() < MATCHING_SHARE) {
-      List<@Nullable Object> donor = matching.get(random.nextInt(matching.size()));
-      steered.forEach(column -> row.set(column, donor.get(column)));
-    }
+    List<@Nullable Object> donor = matching.get(random.nextInt(matching.size()));
+    steered.forEach(column -> row.set(column, donor.get(column)));
   }
 
   /** Gives the row, for each check that it fails, those columns of the valid row of that number. */

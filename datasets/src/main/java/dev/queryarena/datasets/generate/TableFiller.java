@@ -80,8 +80,10 @@ final class TableFiller {
   void fill() {
     int candidates = rowCount + rows.size();
     for (int number = 0; number < candidates && rows.size() < rowCount; number++) {
+      boolean matches = donors.drawsMatch(random);
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        List<@Nullable Object> row = draw(number, attempt);
+        // The donors' values may be taken in a key, so the last attempts do without them.
+        List<@Nullable Object> row = draw(number, attempt, matches && attempt < ATTEMPTS - 2);
         if (rules.fault(row).isEmpty() && keys.take(row).isEmpty()) {
           rows.add(row);
           break;
@@ -90,12 +92,14 @@ final class TableFiller {
     }
   }
 
-  private List<@Nullable Object> draw(int number, int attempt) {
+  private List<@Nullable Object> draw(int number, int attempt, boolean matches) {
     @Nullable Object[] values = new Object[table.columns().size()];
     fillers.forEach((position, filler) -> values[position] = filler.next(number, values, random));
     List<@Nullable Object> row = Arrays.asList(values);
     pickers.forEach(picker -> picker.pick(number, row, random));
-    donors.steer(row, random);
+    if (matches) {
+      donors.steer(row, random);
+    }
     rules.computeFormulas(row);
     if (attempt >= ATTEMPTS_WITHOUT_REPAIR) {
       donors.repair(row, rules.checks(), number + attempt, random);
