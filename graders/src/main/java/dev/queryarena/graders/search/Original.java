@@ -2,6 +2,7 @@ package dev.queryarena.graders.search;
 
 import com.google.common.collect.Lists;
 import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
@@ -30,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * wherever the evaluator can tell what PostgreSQL does; a {@link #replay} never does. Thread-safe.
  */
 final class Original {
-
 
   /**
    * A database on which the original has run.

@@ -7,7 +7,6 @@ import dev.queryarena.schema.Type.Category;
 import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.value.CannotTell;
-import dev.queryarena.sql.value.SqlFailure;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +37,7 @@ public final class Routines {
   }
 
   /** {@link #apply}, for many calls of one routine. */
-public static Function<List<@Nullable Object>, @Nullable Object> function(Routine routine) {
+  public static Function<List<@Nullable Object>, @Nullable Object> function(Routine routine) {
     Implementation implementation = implementation(routine);
     return arguments -> implementation.apply(new Arguments(arguments));
   }
