@@ -3,7 +3,7 @@ package dev.queryarena.agents.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.queryarena.agents.play.Player;
-import dev.queryarena.agents.rules.tree.Sql;
+import dev.queryarena.agents.rules.edit.Edits;
 import dev.queryarena.datasets.tasks.AdHocTasks;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Measurement;
@@ -64,7 +64,7 @@ public final class RuleAgent implements Player {
   Rewrite choose(String slowQuery, List<Rewrite> rewrites, Snapshot rows) {
     Query slow = Query.parse(slowQuery);
     Rewrite unchanged = new Rewrite(slowQuery, List.of());
-    return rank(Sql.concat(List.of(unchanged), rewrites), rows).stream()
+    return rank(Edits.concat(List.of(unchanged), rewrites), rows).stream()
         .filter(trial -> trial.query().equals(slow) || agrees(slow, trial.query(), rows.schema()))
         .map(Trial::rewrite)
         .findFirst()
@@ -91,7 +91,8 @@ public final class RuleAgent implements Player {
 
   private static double handicap(Rewrite rewrite) {
     return rewrite.rules().stream()
-        .mapToDouble(rule -> Catalog.isChoice(rule) ? COST_OF_A_CHOICE : COST_OF_A_CLEANUP)
+        .mapToDouble(
+            rule -> RuleRewriter.rule(rule).isChoice() ? COST_OF_A_CHOICE : COST_OF_A_CLEANUP)
         .reduce(1, (product, factor) -> product * factor);
   }
 

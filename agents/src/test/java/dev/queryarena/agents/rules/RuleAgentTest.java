@@ -27,7 +27,7 @@ class RuleAgentTest {
     assertThat(
             answer("SELECT (SELECT COUNT(*) FROM players o WHERE o.age > p.age) FROM players p")
                 .sql())
-        .contains("RANK() OVER");
+        .contains("rank() OVER");
   }
 
   @Test

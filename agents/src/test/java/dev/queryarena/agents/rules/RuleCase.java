@@ -10,33 +10,44 @@ import dev.queryarena.sql.Query;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * A paragraph of cases.sql. Its first line is {@code -- uses RULE...} or {@code -- never RULE},
- * with any reason after a colon.
+ * A paragraph of a file of cases. Its first line is {@code -- uses RULE...} or {@code -- never
+ * RULE}, with any reason after a colon. Then comes a query and, after {@code -- gives}, the first
+ * rewrite of it that uses these rules.
  */
-record RuleCase(String heading, boolean applies, List<String> rules, Query query) {
-  static final String DDL = resource("schema.sql");
+record RuleCase(String heading, List<String> rules, Query query, Optional<String> expected) {
+  static final String DDL = resource("schema");
   static final Schema SCHEMA = SchemaReader.read(DDL);
 
   static List<RuleCase> all() {
-    return Splitter.on("\n\n").splitToStream(resource("cases.sql")).map(RuleCase::of).toList();
+    return Stream.of("nesting", "filter", "join", "subquery", "union", "window")
+        .flatMap(kind -> Splitter.on("\n\n").splitToStream(resource(kind)))
+        .map(RuleCase::of)
+        .toList();
+  }
+
+  static String oneLine(String sql) {
+    return sql.strip().replaceAll("\\s+", " ").replace("( ", "(").replace(" )", ")");
   }
 
   private static RuleCase of(String paragraph) {
     List<String> parts = Splitter.on('\n').limit(2).splitToList(paragraph);
     List<String> words =
         Splitter.on(' ').splitToList(Splitter.on(':').splitToList(parts.get(0)).get(0));
+    List<String> queries = Splitter.on("-- gives").splitToList(parts.get(1));
     return new RuleCase(
         parts.get(0),
-        words.get(1).equals("uses"),
         words.subList(2, words.size()),
-        Query.parse(parts.get(1)));
+        Query.parse(queries.get(0)),
+        words.get(1).equals("uses") ? Optional.of(oneLine(queries.get(1))) : Optional.empty());
   }
 
   private static String resource(String name) {
     try {
-      return Resources.toString(Resources.getResource(RuleCase.class, name), UTF_8);
+      return Resources.toString(Resources.getResource(RuleCase.class, name + ".sql"), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

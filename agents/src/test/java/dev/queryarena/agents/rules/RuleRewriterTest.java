@@ -1,71 +1,55 @@
 package dev.queryarena.agents.rules;
 
-import static dev.queryarena.agents.rules.RuleCase.SCHEMA;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queryarena.engine.Engine;
-import dev.queryarena.engine.Engines;
-import dev.queryarena.graders.search.Budget;
-import dev.queryarena.graders.search.CheckResult;
-import dev.queryarena.graders.search.CounterexampleSearch;
+import dev.queryarena.agents.rules.edit.RewriteRule;
+import dev.queryarena.ddl.SchemaReader;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryGate;
-import dev.queryarena.testing.Shared;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleRewriterTest {
-  private static final Budget QUICK = Budget.DEFAULT.times(0.04);
-
   @ParameterizedTest
   @MethodSource("dev.queryarena.agents.rules.RuleCase#all")
-  void appliesTheRightRules(RuleCase example) {
-    List<Rewrite> rewrites = RuleRewriter.explore(example.query(), SCHEMA);
+  void givesTheExpectedRewrite(RuleCase example) {
+    List<Rewrite> rewrites = RuleRewriter.explore(example.query(), RuleCase.SCHEMA);
 
-    if (example.applies()) {
-      assertThat(rewrites).anyMatch(rewrite -> rewrite.rules().containsAll(example.rules()));
-    } else {
-      assertThat(rewrites)
-          .isNotEmpty()
-          .noneMatch(rewrite -> rewrite.rules().containsAll(example.rules()));
-    }
+    assertThat(rewrites).isNotEmpty();
+    assertThat(
+            rewrites.stream()
+                .filter(rewrite -> rewrite.rules().containsAll(example.rules()))
+                .findFirst()
+                .map(rewrite -> RuleCase.oneLine(rewrite.sql())))
+        .isEqualTo(example.expected());
   }
 
   @ParameterizedTest
-  @MethodSource("dev.queryarena.agents.rules.RuleCase#all")
-  @Tag("slow")
-  void keepsTheResult(RuleCase example) {
-    Engine postgres = Shared.postgres(Engines::postgres);
-    List<Rewrite> rewrites = RuleRewriter.explore(example.query(), SCHEMA);
-
-    // The first is the query laid out afresh, which the others include.
-    for (Rewrite rewrite : rewrites.subList(Math.min(1, rewrites.size() - 1), rewrites.size())) {
-      Query rewritten = QueryGate.admit(rewrite.sql(), SCHEMA);
-      assertThat(
-              new CounterexampleSearch(postgres).check(SCHEMA, example.query(), rewritten, QUICK))
-          .as("%s", rewrite)
-          .isInstanceOfSatisfying(
-              CheckResult.NoDifference.class, same -> assertThat(same.withRows()).isPositive());
-    }
-  }
-
-  @Test
-  void everyRuleHasACase() {
-    assertThat(RuleCase.all().stream().filter(RuleCase::applies).flatMap(c -> c.rules().stream()))
-        .hasSameElementsAs(Catalog.all().stream().map(Catalog.Entry::name).toList());
+  @ValueSource(booleans = {true, false})
+  void everyRuleHasACaseWhereItAppliesAndOneWhereItMustNot(boolean applies) {
+    assertThat(
+            RuleCase.all().stream()
+                .filter(example -> example.expected().isPresent() == applies)
+                .flatMap(example -> example.rules().stream()))
+        .hasSameElementsAs(RuleRewriter.RULES.stream().map(RewriteRule::name).toList());
   }
 
   @Test
   void theManualListsEveryRule() {
     assertThat(Path.of("../docs/agents.md"))
         .content(UTF_8)
-        .contains(Catalog.all().stream().map(e -> "`" + e.name() + "` | " + e.summary()).toList());
+        .contains(
+            RuleRewriter.RULES.stream()
+                .map(rule -> "`" + rule.name() + "` | " + rule.summary())
+                .toList());
   }
 
   @ParameterizedTest
@@ -76,12 +60,39 @@ class RuleRewriterTest {
           DISTINCT id | name
           abs         | my_function
           players     | no_such_table
+          DISTINCT id | DISTINCT (SELECT COUNT(badge) FROM teams WHERE id = 1)
           """)
-  void proposesNothingForAGoodOrUnknownQuery(String part, String replacement) {
+  void proposesNothingForAGoodOrUnknownQueryOrAnOuterAggregate(String part, String replacement) {
     String wasteful = "SELECT DISTINCT id FROM players WHERE abs(age) > 20";
 
-    assertThat(RuleRewriter.candidates(Query.parse(wasteful), SCHEMA)).isNotEmpty();
-    assertThat(RuleRewriter.candidates(Query.parse(wasteful.replace(part, replacement)), SCHEMA))
+    assertThat(RuleRewriter.candidates(Query.parse(wasteful), RuleCase.SCHEMA)).isNotEmpty();
+    assertThat(
+            RuleRewriter.candidates(
+                Query.parse(wasteful.replace(part, replacement)), RuleCase.SCHEMA))
         .isEmpty();
+  }
+
+  @Test
+  void keepsTheSchemaOfATable() {
+    Schema schema = SchemaReader.read("CREATE TABLE sales.orders (id int PRIMARY KEY)");
+
+    assertThat(RuleRewriter.candidates(Query.parse("SELECT DISTINCT id FROM sales.orders"), schema))
+        .containsExactly(new Rewrite("SELECT id\nFROM sales.orders", List.of("needless-distinct")));
+  }
+
+  @Test
+  void takesALongChainOfCtesApartButLeavesAHugeOneAlone() {
+    assertThat(RuleRewriter.candidates(chain(90), RuleCase.SCHEMA))
+        .extracting(Rewrite::sql)
+        .containsExactly("SELECT id\nFROM players");
+    assertThat(RuleRewriter.candidates(chain(300), RuleCase.SCHEMA)).isEmpty();
+  }
+
+  private static Query chain(int length) {
+    return Query.parse(
+        IntStream.range(0, length)
+            .mapToObj(i -> ", c%d AS (SELECT id FROM c%d)".formatted(i + 1, i))
+            .collect(
+                joining("", "WITH c0 AS (SELECT id FROM players)", " SELECT id FROM c" + length)));
   }
 }

@@ -17,6 +17,7 @@ CREATE TABLE goals (
   player_id INTEGER NOT NULL REFERENCES players (id),
   kind VARCHAR(10) NOT NULL,
   points INTEGER,
+  speed DOUBLE PRECISION,
   scored_at TIMESTAMP NOT NULL
 );
 CREATE TABLE sessions (
@@ -28,3 +29,4 @@ CREATE TABLE sessions (
 CREATE INDEX ON players (team_id);
 CREATE INDEX ON players (joined);
 CREATE INDEX ON goals (player_id);
+CREATE VIEW adults AS SELECT id, name FROM players WHERE age >= 18;

@@ -35,6 +35,15 @@ class EffectsTest {
           """
       total > id AND doc ->> 'a' LIKE 'b%'        | false
       total / id                                  | true
+      id + 1                                      | true
+      id / -1                                     | true
+      round(total * id / 100, 2)                  | false
+      extract(year FROM placed)                   | false
+      date_trunc('fortnight', placed)             | true
+      substr(doc ->> 'a', 1, 2)                   | false
+      substr(doc ->> 'a', 1, customer_id)         | true
+      CURRENT_DATE - 7                            | false
+      placed + INTERVAL '1 day'                   | true
       (doc ->> 'a')::int                          | true
       (SELECT city FROM customers)                | true
       (SELECT city FROM customers WHERE id = 1)   | false

@@ -10,15 +10,18 @@ import dev.queryarena.sql.model.Cast;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Scalar;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.WindowCall;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What evaluating a node may do besides giving a value for its rows. */
 public final class Effects {
   private static final Pattern NOW = Pattern.compile("(?i)\\b(now|today|tomorrow|yesterday)\\b");
+  private static final Pattern CALENDAR_UNIT = Pattern.compile("(?i)year|quarter|month|week|day");
 
   private Effects() {}
 
@@ -31,7 +34,7 @@ public final class Effects {
 
   /**
    * Whether it can raise an error on some database, so that it may not be moved ahead of a filter
-   * that guards it. Arithmetic counts, since it can overflow.
+   * that guards it. Arithmetic on integers counts, since it can overflow.
    */
   public static boolean canFail(Node root, Facts facts) {
     return root.all(Node.class).stream().anyMatch(node -> fails(node, facts));
@@ -54,12 +57,7 @@ public final class Effects {
   /** Whether a call, cast or test can fail on some values, once its operands have been computed. */
   public static boolean failsOnItsOperands(Expression node) {
     if (node instanceof Call call) {
-      // A pattern fails only by ending in its escape character.
-      boolean plainPattern =
-          (call.is("~~") || call.is("~~*"))
-              && call.argument(1) instanceof Literal pattern
-              && !String.valueOf(pattern.value()).endsWith("\\");
-      return !call.routine().has(Trait.TOTAL) && !plainPattern;
+      return !call.routine().has(Trait.TOTAL) && !isHarmless(call);
     } else if (node instanceof Cast cast) {
       Type from = cast.operand().type();
       return !cast.type().isString()
@@ -71,6 +69,35 @@ public final class Effects {
     return (node instanceof Aggregate aggregate && !aggregate.routine().has(Trait.TOTAL))
         || (node instanceof WindowCall window && !window.routine().has(Trait.TOTAL))
         || (node instanceof ArrayTest test && !test.operator().has(Trait.TOTAL));
+  }
+
+  /** Whether its types or its constants rule out the errors that the routine has. */
+  private static boolean isHarmless(Call call) {
+    if (call.arguments().size() < 2) {
+      return false;
+    }
+    Expression last = call.argument(call.arguments().size() - 1);
+    Object constant = last instanceof Literal literal ? literal.value() : null;
+    if (call.is("~~") || call.is("~~*")) {
+      // A pattern fails only by ending in its escape character.
+      return last instanceof Literal && !String.valueOf(constant).endsWith("\\");
+    } else if (call.is("/") || call.is("%")) {
+      return (call.type().isInteger() || call.type().equals(Type.NUMERIC))
+          && constant instanceof Number divisor
+          && divisor.doubleValue() > 0;
+    } else if (call.is("substring") || call.is("substr") || call.is("round")) {
+      return constant instanceof Long length && length >= 0 && length <= 1000;
+    } else if (call.is("extract") || call.is("date_part") || call.is("date_trunc")) {
+      return call.argument(0) instanceof Literal unit
+          && CALENDAR_UNIT.matcher(String.valueOf(unit.value())).matches()
+          && List.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMPTZ).contains(last.type());
+    }
+    // A numeric has room for 131,072 digits, and a date that is worked out from constants has no
+    // row to fail on.
+    return (call.is("+") || call.is("-") || call.is("*"))
+        && (call.type().equals(Type.NUMERIC)
+            || (call.type().category() == Type.Category.DATETIME
+                && Nodes.freeColumns(call).isEmpty()));
   }
 
   private static boolean fails(Node node, Facts facts) {

@@ -1,6 +1,5 @@
 package dev.queryarena.sql.eval;
 
-import dev.queryarena.schema.ColumnType.Kind;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.analysis.Effects;
@@ -138,13 +137,8 @@ final class ExpressionCompiler {
     return code;
   }
 
-  /** Numerics overflow only far beyond the values that the evaluator takes. */
   private static boolean canFail(Expression expression) {
-    boolean roomy =
-        expression instanceof Call call
-            && call.type().kind() == Kind.DECIMAL
-            && (call.is("+") || call.is("-") || call.is("*"));
-    return expression instanceof Scalar || (!roomy && Effects.failsOnItsOperands(expression));
+    return expression instanceof Scalar || Effects.failsOnItsOperands(expression);
   }
 
   private Code dispatch(Expression expression) {

@@ -1,0 +1,5 @@
+/** Rules about subqueries. */
+@NullMarked
+package dev.queryarena.agents.rules.subquery;
+
+import org.jspecify.annotations.NullMarked;
