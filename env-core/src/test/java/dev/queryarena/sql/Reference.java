@@ -31,19 +31,7 @@ final class Reference implements AutoCloseable {
 
   Reference(String ddl, String rows) throws SQLException {
     Engine engine = Shared.postgres(Engines::postgres);
-    Schema r = SchemaReader.read(ddl);
-    schema =
-        r.table("people").isEmpty()
-            ? r
-            : new Schema(
-                r.tables(),
-                r.views(),
-                java.util.Map.of("mood", r.table("people").get().column("mood").get().type()),
-                r.functions(),
-                r.extensions(),
-                r.origins(),
-                r.heirs(),
-                r.caveats()); // TEMP
+    schema = SchemaReader.read(ddl);
     connection = engine.url().orElseThrow().connect();
     statement = connection.createStatement();
     statement.setEscapeProcessing(false);
