@@ -120,7 +120,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.queryarena,com.h2database,org.postgresql,io.zonky,com.github.jsqlparser</excludeGroupIds>
+              <excludeGroupIds>dev.queryarena,com.h2database,org.postgresql,io.zonky</excludeGroupIds>
               <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>
               <silent>true</silent>
             </configuration>

@@ -4,19 +4,6 @@ import java.time.Duration;
 
 /** What one untrusted query may use. docs/limits.md lists these. */
 public final class Limits {
-  public static final int QUERY_CHARACTERS = 100_000;
-
-  /** Parentheses, brackets and CASE inside one another. */
-  public static final int NESTING = 64;
-
-  /** Levels of the syntax tree, which a long chain of AND, OR or + also adds. */
-  public static final int TREE_DEPTH = 600;
-
-  public static final Duration PARSE_TIME = Duration.ofSeconds(5);
-
-  /** The largest constant count for REPEAT, LPAD and RPAD. */
-  public static final int PADDED_LENGTH = 100_000;
-
   public static final int RESULT_ROWS = 200_000;
   public static final int RESULT_BYTES = 32 << 20;
 

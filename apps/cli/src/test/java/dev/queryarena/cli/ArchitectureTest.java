@@ -1,5 +1,8 @@
 package dev.queryarena.cli;
 
+import dev.queryarena.sql.syntax.FromItem;
+import dev.queryarena.sql.syntax.Term;
+import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -13,7 +16,8 @@ class ArchitectureTest {
   /** The root packages of each module, in the order in which modules may depend on each other. */
   private static final List<List<String>> MODULES =
       List.of(
-          List.of("io", "schema", "sql", "ddl", "engine", "env"),
+          List.of("schema", "sql", "ddl"),
+ List.of("io", "engine", "env"),
           List.of("graders"),
           List.of("datasets"),
           List.of("agents"),
@@ -55,6 +59,17 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void onlyTheModuleSqlReadsSyntaxTrees() {
+    noClasses().that().resideOutsideOfPackages(packages(MODULES.subList(0, 1))).should().dependOnClassesThat().belongToAnyOf(Term.class, FromItem.class).check(CLASSES);
+    noClasses().should().dependOnClassesThat().resideInAPackage("net.sf.jsqlparser..").check(CLASSES);
+  }
+
+  @Test
+  void noClassNameOccursTwice() {
+    assertThat(CLASSES.stream().filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info")).map(type -> type.getSimpleName())).doesNotHaveDuplicates();
   }
 
   private static String[] packages(List<List<String>> modules) {

@@ -1,5 +1,6 @@
 package dev.queryarena.env.rewrite;
 
+import dev.queryarena.sql.syntax.QueryLimits;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.queryarena.io.Json;
@@ -64,7 +65,7 @@ final class ReplyMarks {
 
   /** Prose can hide a mark too, as between the apostrophes of "here's" and "it's". */
   static boolean isCode(String text) {
-    if (text.length() > Limits.QUERY_CHARACTERS) {
+    if (text.length() > QueryLimits.QUERY_CHARACTERS) {
       return false;
     }
     try {

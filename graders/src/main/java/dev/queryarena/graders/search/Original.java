@@ -1,5 +1,6 @@
 package dev.queryarena.graders.search;
 
+import dev.queryarena.sql.analysis.Effects;
 import com.google.common.collect.Lists;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
@@ -53,7 +54,7 @@ final class Original {
     this.query = query;
     this.constraints = new Constraints(schema);
     this.survey = survey(query);
-    this.readsClock = QueryGate.readsClock(query);
+    this.readsClock = Effects.readsClock(query.model(schema));
     this.question = new Question(schema, query);
     this.runner = new QueryRunner(engine, schema);
     this.ordered = survey.isOrdered();

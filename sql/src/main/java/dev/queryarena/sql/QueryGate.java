@@ -37,9 +37,4 @@ public final class QueryGate {
           query.text());
     }
   }
-
-  /** Whether the result can depend on when the query runs. */
-  public static boolean readsClock(Query query) {
-    return query.nodes(Object.class).stream().anyMatch(SqlFunctions::readsClock);
-  }
 }

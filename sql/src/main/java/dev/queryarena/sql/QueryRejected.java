@@ -9,21 +9,9 @@ public final class QueryRejected extends InputException {
 
   private final boolean refused;
 
-  private QueryRejected(String message, boolean refused) {
-    super(message);
-    this.refused = refused;
-  }
-
   QueryRejected(SqlError error, String text) {
-    this(error.describe(text), error.isRefused());
-  }
-
-  static QueryRejected invalid(String message) {
-    return new QueryRejected(message, false);
-  }
-
-  static QueryRejected refused(String message) {
-    return new QueryRejected(message, true);
+    super(error.describe(text));
+    this.refused = error.isRefused();
   }
 
   /** True if it is not one read-only query within the limits; false if it is simply wrong. */
