@@ -1,16 +1,17 @@
 package dev.queryarena.sql;
 
+import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.bind.Binder;
 import dev.queryarena.sql.bind.BoundQuery;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.queryarena.sql.model.Relation;
-import dev.queryarena.schema.Schema;
-import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.print.SqlPrinter;
+import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.syntax.StatementParser;
 import dev.queryarena.sql.syntax.StatementParser.Whole;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** One query: its text, which is what runs, and its model. Equal by text. Thread-safe. */
 @SuppressWarnings("ReferenceEquality") // Comparing schemas would cost as much as binding.
 public final class Query {
@@ -85,7 +86,8 @@ public final class Query {
     }
     try {
       Whole parsed = syntax;
-      BoundQuery result = Binder.bind(parsed != null ? parsed : StatementParser.parse(text), schema);
+      BoundQuery result =
+          Binder.bind(parsed != null ? parsed : StatementParser.parse(text), schema);
       syntax = null;
       modelled = new Modelled(schema, result.root(), result);
       return result;

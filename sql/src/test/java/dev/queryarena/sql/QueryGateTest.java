@@ -1,12 +1,12 @@
 package dev.queryarena.sql;
 
-import dev.queryarena.sql.analysis.Effects;
-import dev.queryarena.sql.syntax.QueryLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.schema.Schema;
+import dev.queryarena.sql.analysis.Effects;
+import dev.queryarena.sql.syntax.QueryLimits;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -1,14 +1,14 @@
 package dev.queryarena.cli;
 
-import dev.queryarena.sql.syntax.FromItem;
-import dev.queryarena.sql.syntax.Term;
-import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.queryarena.sql.syntax.FromItem;
+import dev.queryarena.sql.syntax.Term;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,7 @@ class ArchitectureTest {
   private static final List<List<String>> MODULES =
       List.of(
           List.of("schema", "sql", "ddl"),
- List.of("io", "engine", "env"),
+          List.of("io", "engine", "env"),
           List.of("graders"),
           List.of("datasets"),
           List.of("agents"),
@@ -63,13 +63,28 @@ class ArchitectureTest {
 
   @Test
   void onlyTheModuleSqlReadsSyntaxTrees() {
-    noClasses().that().resideOutsideOfPackages(packages(MODULES.subList(0, 1))).should().dependOnClassesThat().belongToAnyOf(Term.class, FromItem.class).check(CLASSES);
-    noClasses().should().dependOnClassesThat().resideInAPackage("net.sf.jsqlparser..").check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(MODULES.subList(0, 1)))
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Term.class, FromItem.class)
+        .check(CLASSES);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("net.sf.jsqlparser..")
+        .check(CLASSES);
   }
 
   @Test
   void noClassNameOccursTwice() {
-    assertThat(CLASSES.stream().filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info")).map(type -> type.getSimpleName())).doesNotHaveDuplicates();
+    assertThat(
+            CLASSES.stream()
+                .filter(
+                    type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .map(type -> type.getSimpleName()))
+        .doesNotHaveDuplicates();
   }
 
   private static String[] packages(List<List<String>> modules) {

@@ -38,14 +38,14 @@ abstract class OffPolicyLearner implements Learner {
   final Schedule schedule;
   final Replay replay;
 
-  private final List<Episode> episodes;
+  private final List<TrainingEpisode> episodes;
   private final States present;
 
   OffPolicyLearner(Problem problem) {
     settings = problem.settings();
     schedule = problem.settings(Schedule.class);
     replay = new Replay(problem, schedule.replaySize(), schedule.prioritizedReplay());
-    episodes = Stream.generate(() -> new Episode(problem)).limit(settings.games()).toList();
+    episodes = Stream.generate(() -> new TrainingEpisode(problem)).limit(settings.games()).toList();
     present = problem.newStates(settings.games());
   }
 
@@ -64,7 +64,7 @@ abstract class OffPolicyLearner implements Learner {
     while (step < goalStep) {
       float[] scores = scorePresentStates();
       for (int i = 0; i < episodes.size() && step < goalStep; i++) {
-        Episode episode = episodes.get(i);
+        TrainingEpisode episode = episodes.get(i);
         JoinGame game = episode.game();
         episode.step(
             explores(step, random)

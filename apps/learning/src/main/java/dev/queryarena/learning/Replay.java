@@ -41,7 +41,7 @@ final class Replay implements Resumable {
     this.capacity = capacity;
     settings = problem.settings();
     game = problem.newGame();
-    memory = new byte[capacity * Episode.BYTES];
+    memory = new byte[capacity * TrainingEpisode.BYTES];
     priorities = prioritized ? new SumTree(capacity) : null;
     int rows = settings.batchSize();
     drawn = new int[rows];
@@ -56,9 +56,9 @@ final class Replay implements Resumable {
   }
 
   /** Remembers the episode's last move, in place of the oldest one if need be. */
-  void add(Episode episode) {
+  void add(TrainingEpisode episode) {
     int index = (int) (added++ % capacity);
-    episode.store(memory, index * Episode.BYTES);
+    episode.store(memory, index * TrainingEpisode.BYTES);
     if (priorities != null) {
       priorities.set(index, (float) highestPriority);
     }
@@ -73,7 +73,7 @@ final class Replay implements Resumable {
     for (int row = 0; row < drawn.length; row++) {
       drawn[row] =
           priorities == null ? random.nextInt(size()) : priorities.find(random.nextDouble());
-      int action = Episode.recall(memory, drawn[row] * Episode.BYTES, game);
+      int action = TrainingEpisode.recall(memory, drawn[row] * TrainingEpisode.BYTES, game);
       states.set(row, game);
       actions.values[row] = (float) action;
       rewards[row] = game.step(action);
@@ -137,7 +137,7 @@ final class Replay implements Resumable {
   public void exchange(Archive archive) throws IOException {
     added = archive.number(added);
     highestPriority = archive.real(highestPriority);
-    archive.bytes(memory, size() * Episode.BYTES);
+    archive.bytes(memory, size() * TrainingEpisode.BYTES);
     if (priorities != null) {
       priorities.exchange(archive);
     }

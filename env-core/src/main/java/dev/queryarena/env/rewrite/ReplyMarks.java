@@ -1,12 +1,11 @@
 package dev.queryarena.env.rewrite;
 
-import dev.queryarena.sql.syntax.QueryLimits;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.queryarena.io.Json;
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.syntax.QueryLimits;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,6 +1,5 @@
 package dev.queryarena.graders.search;
 
-import dev.queryarena.sql.analysis.Effects;
 import com.google.common.collect.Lists;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
@@ -17,7 +16,7 @@ import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryGate;
+import dev.queryarena.sql.analysis.Effects;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -28,19 +28,19 @@ final class Bootstrap {
     }
   }
 
-  Interval interval() {
+  ConfidenceInterval interval() {
     return middle95(means.clone());
   }
 
   /** The interval of this mean minus the other's. */
-  Interval minus(Bootstrap other) {
+  ConfidenceInterval minus(Bootstrap other) {
     double[] differences = new double[RESAMPLES];
     Arrays.setAll(differences, resample -> means[resample] - other.means[resample]);
     return middle95(differences);
   }
 
-  private static Interval middle95(double[] values) {
+  private static ConfidenceInterval middle95(double[] values) {
     Arrays.sort(values);
-    return new Interval(values[TAIL], values[RESAMPLES - 1 - TAIL]);
+    return new ConfidenceInterval(values[TAIL], values[RESAMPLES - 1 - TAIL]);
   }
 }

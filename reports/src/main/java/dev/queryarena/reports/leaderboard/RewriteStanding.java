@@ -24,7 +24,7 @@ record RewriteStanding(
     Rank rank,
     String agent,
     double meanTotal,
-    @Nullable Interval interval,
+    @Nullable ConfidenceInterval interval,
     double shareCorrect,
     double workRatio,
     double workRatioKeepBetter,

@@ -62,7 +62,7 @@ final class TextSummary {
             "coverage",
             "answered");
     for (RewriteStanding row : rows.subList(0, Math.min(rows.size(), REWRITE_ROWS))) {
-      Interval interval = row.interval();
+      ConfidenceInterval interval = row.interval();
       table.add(
           rank(row.rank()),
           row.agent(),
@@ -127,7 +127,7 @@ final class TextSummary {
     for (TimingEstimate row : rows) {
       Timing timing = row.timing();
       Double value = row.value();
-      Interval interval = row.interval();
+      ConfidenceInterval interval = row.interval();
       table.add(
           timing.suite() + ": " + timing.subject(),
           timing.engine(),

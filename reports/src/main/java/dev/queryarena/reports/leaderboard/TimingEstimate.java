@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param value null if it was not timed
  * @param interval Student's; null with fewer than {@link #MIN_FORKS}
  */
-public record TimingEstimate(Timing timing, @Nullable Double value, @Nullable Interval interval) {
+public record TimingEstimate(
+    Timing timing, @Nullable Double value, @Nullable ConfidenceInterval interval) {
   public static final int MIN_FORKS = 3;
 
   public static TimingEstimate of(Timing timing) {
@@ -26,7 +27,9 @@ public record TimingEstimate(Timing timing, @Nullable Double value, @Nullable In
     double t = new TDistribution(null, logs.getN() - 1.0).inverseCumulativeProbability(0.975);
     double error = t * logs.getStandardDeviation() / Math.sqrt((double) logs.getN());
     return new TimingEstimate(
-        timing, Math.exp(mean), new Interval(Math.exp(mean - error), Math.exp(mean + error)));
+        timing,
+        Math.exp(mean),
+        new ConfidenceInterval(Math.exp(mean - error), Math.exp(mean + error)));
   }
 
   public static SummaryStatistics logs(Timing timing) {

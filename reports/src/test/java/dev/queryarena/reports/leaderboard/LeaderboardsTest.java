@@ -127,7 +127,7 @@ class LeaderboardsTest {
 
   @Test
   void theIntervalIsCloseToTheNormalOneOnManyFamilies() {
-    Interval interval =
+    ConfidenceInterval interval =
         boards(IntStream.range(0, 400).mapToObj(i -> correct("a", "t" + i, i % 2)).toList())
             .overallRewrites()
             .get(0)

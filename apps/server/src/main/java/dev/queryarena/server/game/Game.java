@@ -24,7 +24,7 @@ public abstract class Game {
     return new JoinOrderGame(datasets, sandbox);
   }
 
-  public abstract Catalog catalog(Request request);
+  public abstract TaskList catalog(Request request);
 
-  abstract Player newPlayer();
+  abstract Seat newPlayer();
 }

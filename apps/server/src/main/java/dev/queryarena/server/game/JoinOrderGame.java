@@ -21,7 +21,7 @@ final class JoinOrderGame extends Game {
   private record Listed(
       String id, String taskId, String dataset, String template, String split, int relations) {}
 
-  private record Served(JoinDataset dataset, Catalog catalog) {}
+  private record Served(JoinDataset dataset, TaskList catalog) {}
 
   private record Problem(JoinQuery query, JoinMode mode) {}
 
@@ -37,14 +37,14 @@ final class JoinOrderGame extends Game {
     this.workers = workers;
   }
 
-  private static Catalog catalog(String name, JoinDataset dataset) {
+  private static TaskList catalog(String name, JoinDataset dataset) {
     Map<String, List<String>> idsBySplit = new LinkedHashMap<>();
     for (JoinSplit split : JoinSplit.values()) {
       if (!dataset.queries(split).isEmpty()) {
         idsBySplit.put(label(split), ids(dataset.queries(split)));
       }
     }
-    return new Catalog(
+    return new TaskList(
         ids(dataset.queries()),
         Suppliers.ofInstance(ids(dataset.drawnQueries())),
         idsBySplit,
@@ -99,12 +99,12 @@ final class JoinOrderGame extends Game {
   }
 
   @Override
-  public Catalog catalog(Request request) {
+  public TaskList catalog(Request request) {
     return served(request).catalog();
   }
 
   @Override
-  Player newPlayer() {
+  Seat newPlayer() {
     return new JoinPlayer(this);
   }
 }

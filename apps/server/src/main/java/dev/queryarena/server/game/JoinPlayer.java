@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Plays the join-order game. Each episode gets a game of its one query, since a game over a whole
  * dataset is too large to hold thousands of.
  */
-final class JoinPlayer implements Player {
+final class JoinPlayer implements Seat {
   /** The last observation of an episode also scores its plan. */
   private record Observation(@JsonUnwrapped JoinObservation seen, @Nullable JoinScore score) {}
 

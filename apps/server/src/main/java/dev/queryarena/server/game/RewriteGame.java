@@ -22,7 +22,7 @@ final class RewriteGame extends Game {
 
   private final TaskLibrary library;
   private final Sandbox sandbox;
-  private final Catalog catalog;
+  private final TaskList catalog;
 
   RewriteGame(TaskLibrary library, Sandbox sandbox) {
     super("queryarena");
@@ -32,7 +32,7 @@ final class RewriteGame extends Game {
     library.everything().taskIds().stream()
         .collect(groupingBy(library::splitOf, TreeMap::new, toList()))
         .forEach((split, ids) -> idsBySplit.put(split.toString(), ids));
-    catalog = new Catalog(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
+    catalog = new TaskList(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
   }
 
   private Listed listed(String id) {
@@ -42,12 +42,12 @@ final class RewriteGame extends Game {
   }
 
   @Override
-  public Catalog catalog(Request request) {
+  public TaskList catalog(Request request) {
     return catalog;
   }
 
   @Override
-  Player newPlayer() {
+  Seat newPlayer() {
     return new RewritePlayer(this, sandbox);
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Plays the rewrite game. A submission is graded in the sandbox first and handed to the environment
  * afterwards, so a grade that comes too late to be reported never counts as a step.
  */
-final class RewritePlayer implements Player {
+final class RewritePlayer implements Seat {
   private static final int KEPT_CHARACTERS = 10_000;
 
   /** The options that an environment is built with. While they hold, its seeds run on. */
@@ -62,7 +62,7 @@ final class RewritePlayer implements Player {
 
   @Override
   public CompletableFuture<RewriteObservation> reset(Request options) {
-    Catalog catalog = game.catalog(options);
+    TaskList catalog = game.catalog(options);
     Rules rules = new Rules(sandbox, catalog.drawnIds(options), options.integer("max_steps"));
     EngineKind engine = sandbox.engine(options);
     RewriteEnvironment environment =

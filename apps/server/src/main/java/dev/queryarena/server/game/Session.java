@@ -48,7 +48,7 @@ public final class Session {
   public final String id;
   public final Game game;
 
-  private final Player player;
+  private final Seat player;
   private final AtomicReference<CompletableFuture<?>> latestRequest =
       new AtomicReference<>(CompletableFuture.completedFuture(null));
   private final AtomicInteger waiting = new AtomicInteger();
@@ -151,7 +151,7 @@ public final class Session {
 
   public State state() {
     EpisodeState state = player.state();
-    Player.LastStep last = player.lastStep();
+    Seat.LastStep last = player.lastStep();
     return new State(
         episodeId,
         state.stepCount(),

@@ -84,7 +84,7 @@ public final class LoadGenerator {
   /** The submissions of {@link #rewrites}, graded with no server in between. */
   public Round inProcess(Grader grader, List<RewriteTask> tasks, int threads) {
     Rewrites rewrites = new Rewrites(tasks);
-    Tally tally = new Tally();
+    RoundCounts tally = new RoundCounts();
     long end = System.nanoTime() + length.toNanos();
     Runnable gradeUntilEnd =
         () -> {
@@ -113,7 +113,7 @@ public final class LoadGenerator {
       while (connected.size() < clients) {
         connected.add(connect(socket, bearer, conversations.apply(connected.size())));
       }
-      Tally tally = new Tally();
+      RoundCounts tally = new RoundCounts();
       long end = System.nanoTime() + length.toNanos();
       connected.forEach(client -> client.start(tally, end));
       waitFor(connected.stream().map(client -> client.finished), length.plus(PATIENCE));

@@ -15,7 +15,7 @@ final class SocketClient implements WebSocket.Listener {
   private final StringBuilder reply = new StringBuilder();
   private final CompletableFuture<WebSocket> opened = new CompletableFuture<>();
   private CompletableFuture<WebSocket> sent = opened;
-  private Tally tally = new Tally();
+  private RoundCounts tally = new RoundCounts();
   private long endNanos;
   private long sentNanos;
 
@@ -29,7 +29,7 @@ final class SocketClient implements WebSocket.Listener {
   }
 
   /** Talks until the time is up and the step under way has been answered. */
-  synchronized void start(Tally counts, long untilNanos) {
+  synchronized void start(RoundCounts counts, long untilNanos) {
     tally = counts;
     endNanos = untilNanos;
     send();

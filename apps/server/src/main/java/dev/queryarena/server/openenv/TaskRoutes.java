@@ -4,8 +4,8 @@ import dev.queryarena.server.api.ApiError;
 import dev.queryarena.server.api.ApiError.Reason;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.api.Routes;
-import dev.queryarena.server.game.Catalog;
 import dev.queryarena.server.game.Game;
+import dev.queryarena.server.game.TaskList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -47,7 +47,7 @@ record TaskRoutes(Game home, List<Game> games) {
   }
 
   private void post(
-      Routes routes, String route, String field, BiFunction<Catalog, Request, Object> answer) {
+      Routes routes, String route, String field, BiFunction<TaskList, Request, Object> answer) {
     routes.now(
         "POST",
         "/{env}/" + route,

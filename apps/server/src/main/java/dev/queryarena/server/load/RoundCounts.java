@@ -6,7 +6,7 @@ import com.google.common.primitives.ImmutableDoubleArray;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one round's replies. Thread-safe. */
-final class Tally {
+final class RoundCounts {
   private static final int SHOWN_CHARACTERS = 300;
 
   private final ImmutableDoubleArray.Builder millis = ImmutableDoubleArray.builder();

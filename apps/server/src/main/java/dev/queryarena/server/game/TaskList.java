@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A game's tasks by split. A task is described only when it is listed, as that can be costly. */
-public final class Catalog {
+public final class TaskList {
   private final List<String> usualIds;
   private final Supplier<List<String>> drawnIds;
   private final Map<String, List<String>> idsBySplit;
@@ -24,7 +24,7 @@ public final class Catalog {
    * @param usualIds those that are listed when no split is named
    * @param drawnIds those that a reset draws from then
    */
-  Catalog(
+  TaskList(
       List<String> usualIds,
       Supplier<List<String>> drawnIds,
       Map<String, List<String>> idsBySplit,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One client's environment, driven by checked requests. A call must complete before the next
  * begins, and one that fails leaves the episode as it was.
  */
-interface Player {
+interface Seat {
   /**
    * What a step led to.
    *

@@ -1,4 +1,4 @@
 package dev.queryarena.reports.leaderboard;
 
 /** A 95% confidence interval. */
-public record Interval(double low, double high) {}
+public record ConfidenceInterval(double low, double high) {}

@@ -9,7 +9,7 @@ import java.util.SplittableRandom;
  * A game that remembers its moves. The game is deterministic and far quicker than a network, so a
  * transition is stored as its query and the moves up to it, and is played again when it is needed.
  */
-final class Episode {
+final class TrainingEpisode {
   /** The query's index, the number of moves, and each move's place among the legal actions. */
   static final int BYTES = Integer.BYTES + 1 + JoinGraph.MAX_RELATIONS;
 
@@ -20,7 +20,7 @@ final class Episode {
   private final int queryCount;
   private final byte[] history = new byte[BYTES];
 
-  Episode(Problem problem) {
+  TrainingEpisode(Problem problem) {
     game = problem.newGame();
     queryCount = problem.queryCount();
   }
