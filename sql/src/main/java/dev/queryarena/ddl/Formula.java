@@ -108,7 +108,9 @@ final class Formula {
     }
     Schema visible = visible(words, schema, false);
     try {
-      note(Binder.expression(text, visible, table.name.name(), List.copyOf(columns.keySet())));
+      note(
+          Rewording.overColumns(
+              Binder.expression(text, visible, table.name.name(), List.copyOf(columns.keySet()))));
     } catch (SqlError e) {
       failure = e;
     }

@@ -185,7 +185,8 @@ final class HookRestrictions {
           table,
           trigger.line,
           what,
-          "SELECT 1 FROM " + leftovers.rowsOf(table) + " WHERE " + all(guards));
+          "SELECT 1 FROM " + leftovers.rowsOf(table) + " WHERE " + all(guards),
+          subjects);
     } else {
       draft.caveat(
           trigger.line,
@@ -237,7 +238,7 @@ final class HookRestrictions {
     if (constrained) {
       forbid(trigger, what, changing, settles);
     } else {
-      forbid(trigger, what, changing, false, subject);
+      forbid(trigger, what, changing, settles, subject);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.queryarena.ddl.ConstraintDraft.Sort;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Cast;
@@ -80,6 +81,8 @@ final class IndexAssembler {
       uniqueKeys.add(columns);
     } else if (creatable && index.operators.isEmpty()) {
       indexes.add(new TableDef.Index(List.of(), true, keys, predicate));
+    } else if (creatable) {
+      addImpliedIndex(index.operators, values, predicate);
     }
     if (!creatable || !index.operators.isEmpty() || nullable.size() > MAX_NULLABLE_KEYS) {
       leftovers.enforce(owner, index.line, what, collisions(index, owner, keys, predicate));
@@ -88,6 +91,24 @@ final class IndexAssembler {
           .filter(missing -> !missing.isEmpty())
           .forEach(missing -> collideOnNulls(keys, missing, predicate));
     }
+  }
+
+  /** Equal ranges overlap unless they are empty. Knowing that, generators make rows that differ. */
+  private void addImpliedIndex(List<String> operators, List<Expression> keys, String predicate) {
+    StringBuilder filled = new StringBuilder(predicate.isEmpty() ? "TRUE" : "(" + predicate + ")");
+    for (int i = 0; i < keys.size(); i++) {
+      if (operators.get(i).equals("&&") && keys.get(i).type().category() == Type.Category.RANGE) {
+        filled.append(" AND NOT isempty(").append(SqlPrinter.print(keys.get(i))).append(')');
+      } else if (!operators.get(i).equals("=")) {
+        return;
+      }
+    }
+    indexes.add(
+        new TableDef.Index(
+            List.of(),
+            true,
+            keys.stream().map(SqlPrinter::print).toList(),
+            predicate(filled.toString())));
   }
 
   private void collideOnNulls(List<String> keys, Set<String> missing, String predicate) {

@@ -29,8 +29,8 @@ final class Leftovers {
   }
 
   /** Something that exactly those databases break on which the query has a row. */
-  void enforce(TableDraft table, int line, String what, String query) {
-    add(table, line, what, query, true, List.of());
+  void enforce(TableDraft table, int line, String what, String query, Subject... subjects) {
+    add(table, line, what, query, true, List.of(subjects));
   }
 
   /** Something that a database may break if a condition is true of a row of the table. */

@@ -34,12 +34,16 @@ final class Rewording {
   /** An expression over one row. */
   static Expression expression(String text, Schema schema, String alias, List<ColumnDef> row) {
     List<Column> columns = row.stream().map(c -> new Column(c.name(), c.type())).toList();
-    Expression bound = Binder.expression(text, schema, alias, columns);
+    return Nodes.transform(
+        overColumns(Binder.expression(text, schema, alias, columns)), Rewording::plain);
+  }
+
+  static Expression overColumns(Expression bound) {
     if (bound.all(Node.class).stream()
         .anyMatch(node -> node instanceof WholeRow || node instanceof Parameter)) {
       throw SqlError.refused("it reads more than columns");
     }
-    return Nodes.transform(bound, Rewording::plain);
+    return bound;
   }
 
   static String condition(String text, Schema schema, List<ColumnDef> row) {

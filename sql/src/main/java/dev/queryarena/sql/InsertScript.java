@@ -76,10 +76,11 @@ public final class InsertScript {
         + values;
   }
 
-  /** A table in another namespace may be known only in part, so its columns are listed. */
+  /** Lists the columns of a table that may be known only in part, or that a dump reorders. */
   private static String target(TableDef table, Schema schema) {
     QualifiedName name = schema.origin(table.name());
-    if (!schema.origins().containsKey(table.name())) {
+    if (!schema.origins().containsKey(table.name())
+        && schema.heirs().values().stream().noneMatch(heirs -> heirs.contains(table.name()))) {
       return name.sql();
     }
     return table.columns().stream()

@@ -5,6 +5,7 @@ import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.syntax.SqlText;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -138,6 +139,9 @@ final class ColumnFiller {
   }
 
   private static String opaque(ColumnType type, int number) {
+    if (!type.labels().isEmpty()) {
+      return type.labels().get(number % type.labels().size());
+    }
     String sql = type.sql();
     if (sql.endsWith("[]") || sql.endsWith("multirange")) {
       return "{}";
@@ -155,7 +159,12 @@ final class ColumnFiller {
       case "point", "path", "polygon" -> "(" + number + ",0)";
       case "lseg", "box", "line" -> "(" + number + ",0),(0,1)";
       case "circle" -> "<(0,0)," + number + ">";
-      default -> sql.endsWith("range") ? "(,)" : Integer.toString(number);
+      case "int4range", "int8range", "numrange" -> "[" + number + "," + (number + 1L) + ")";
+      case "daterange", "tsrange", "tstzrange" -> {
+        LocalDate day = LocalDate.of(2020, 1, 1).plusDays(number);
+        yield "[" + day + "," + day.plusDays(1) + ")";
+      }
+      default -> Integer.toString(number);
     };
   }
 }

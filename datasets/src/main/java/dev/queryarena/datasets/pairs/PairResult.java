@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param message how the results differ, what was tried, or what went wrong
  * @param counterexample INSERT statements in load order; empty if the empty database will do
  * @param alwaysEmpty no difference was found, but neither query ever returned a row
+ * @param undecided what the only databases on which the queries differ may break
  * @param caveats what the DDL declares that the search did not honour
  */
 public record PairResult(
@@ -25,6 +26,7 @@ public record PairResult(
     @Nullable String counterexample,
     @Nullable Difference difference,
     boolean alwaysEmpty,
+    @Nullable String undecided,
     List<String> caveats) {
   /** How the check came out. */
   public enum Verdict {
@@ -50,6 +52,7 @@ public record PairResult(
           found.inserts(),
           difference,
           false,
+          null,
           schema.caveats());
     }
     if (result instanceof CheckResult.NoDifference same) {
@@ -61,13 +64,26 @@ public record PairResult(
           null,
           null,
           same.alwaysEmpty(),
+          null,
+          schema.caveats());
+    }
+    if (result instanceof CheckResult.Undecided open) {
+      return new PairResult(
+          id,
+          engine,
+          Verdict.NO_DIFFERENCE_FOUND,
+          open.summary(),
+          null,
+          null,
+          false,
+          open.restriction(),
           schema.caveats());
     }
     return error(id, engine, ((CheckResult.Failed) result).message());
   }
 
   static PairResult error(String id, EngineKind engine, String message) {
-    return new PairResult(id, engine, Verdict.ERROR, message, null, null, false, List.of());
+    return new PairResult(id, engine, Verdict.ERROR, message, null, null, false, null, List.of());
   }
 
   /** The message, with the database and both results if there is a counterexample. */

@@ -16,7 +16,7 @@ public enum Verdict {
   TIMEOUT,
   /** It is valid, but this engine cannot run it. */
   UNSUPPORTED,
-  /** No database tried could tell a right answer to the task from a wrong one. */
+  /** No database tried could tell whether an answer to the task, or this one, is right. */
   UNGRADED;
 
   @Override

@@ -118,6 +118,11 @@ final class Grades {
             sentence("The task's own query fails on generated rows: " + failure.message()));
   }
 
+  /** It counts as 0 in every mean, or a wrong answer would be a way to skip the task. */
+  static Grade undecided(CheckResult.Undecided undecided) {
+    return Grade.failed(Verdict.UNGRADED, undecided.summary());
+  }
+
   static Grade noEvidence() {
     return Grade.ungradable(
         Verdict.UNGRADED,

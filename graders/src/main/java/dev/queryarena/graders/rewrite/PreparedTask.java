@@ -139,6 +139,9 @@ final class PreparedTask {
     if (check instanceof CheckResult.Different different) {
       return Grades.wrong(different);
     }
+    if (check instanceof CheckResult.Undecided undecided) {
+      return Grades.undecided(undecided);
+    }
     if (check instanceof CheckResult.Failed failed) {
       if (!failed.original()) {
         return Grades.failed(failed.failure());
@@ -162,12 +165,13 @@ final class PreparedTask {
       return Grades.failed(task.disclosable(failure));
     }
     // Work counts only if it gave the right result: a query could behave on small databases alone.
-    Optional<CheckResult.Different> different =
-        suite.judgeOn(workload, query, run.outcome()).or(() -> judgeOnTwin(query));
-    if (different.isPresent()) {
-      return task.hasPrivateRows()
-          ? wrongOnPrivateRows(query, different.get())
-          : Grades.wrong(different.get());
+    CheckResult found =
+        suite.judgeOn(workload, query, run.outcome()).or(() -> judgeOnTwin(query)).orElse(null);
+    if (found instanceof CheckResult.Different different) {
+      return task.hasPrivateRows() ? wrongOnPrivateRows(query, different) : Grades.wrong(different);
+    }
+    if (found instanceof CheckResult.Undecided undecided) {
+      return Grades.undecided(undecided);
     }
     if (run.outcome() instanceof QueryFailure failure) {
       return Grades.failed(task.disclosable(failure));
@@ -178,7 +182,10 @@ final class PreparedTask {
 
   /** Looks for the same mistake on rows that may be shown. The score does not depend on it. */
   private Grade wrongOnPrivateRows(Query query, CheckResult.Different found) {
-    Optional<CheckResult.Different> shown = judgeOn(task.shownData().get(), query);
+    Optional<CheckResult.Different> shown =
+        judgeOn(task.shownData().get(), query)
+            .filter(CheckResult.Different.class::isInstance)
+            .map(CheckResult.Different.class::cast);
     if (shown.isEmpty()
         && depth == Depth.FAST
         && suite.judgeDeeply(query) instanceof CheckResult.Different searched) {
@@ -193,13 +200,13 @@ final class PreparedTask {
    * A query could answer from memory on the workload alone, if it recognises the workload by its
    * size, or if no other database calls for an answer.
    */
-  private Optional<CheckResult.Different> judgeOnTwin(Query query) {
+  private Optional<CheckResult> judgeOnTwin(Query query) {
     return suiteIsEvidence && !suite.mayDetectWorkload(query)
         ? Optional.empty()
         : judgeOn(ShuffledCopy.of(workload), query);
   }
 
-  private Optional<CheckResult.Different> judgeOn(Snapshot database, Query query) {
+  private Optional<CheckResult> judgeOn(Snapshot database, Query query) {
     return suite.judgeOn(database, query, measure(database, query).outcome());
   }
 

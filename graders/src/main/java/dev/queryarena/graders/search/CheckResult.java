@@ -37,6 +37,19 @@ public sealed interface CheckResult {
   }
 
   /**
+   * The queries differ only on databases that the user's own might refuse.
+   *
+   * @param restriction the part of the schema that those may break
+   */
+  record Undecided(String restriction) implements CheckResult {
+    public String summary() {
+      return "UNDECIDED: the queries differ on generated rows, but "
+          + restriction
+          + " may forbid these, and cannot be tested here.";
+    }
+  }
+
+  /**
    * A query does not run.
    *
    * @param original true if it is the original, false if the candidate

@@ -7,6 +7,7 @@ import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
 import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.graders.search.mutate.Mutants;
+import dev.queryarena.schema.Restriction;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
@@ -81,7 +82,7 @@ public final class HiddenSuite {
    */
   public CheckResult judgeDeeply(Query candidate) {
     SearchFindings findings = examine(candidate, SHRINKING_WORK);
-    if (findings.result() instanceof CheckResult.NoDifference) {
+    if (findings.isOpen()) {
       findings.recheck(original.observeOnEngine(databases, candidate));
     }
     return deepen(findings, candidate);
@@ -89,8 +90,7 @@ public final class HiddenSuite {
 
   private CheckResult deepen(SearchFindings findings, Query candidate) {
     // No database tells the original from itself.
-    if (findings.result() instanceof CheckResult.NoDifference
-        && !candidate.equals(original.query)) {
+    if (findings.isOpen() && !candidate.equals(original.query)) {
       CounterexampleSearch.search(original, candidate, Budget.DEFAULT, findings);
     }
     return findings.result();
@@ -99,17 +99,17 @@ public final class HiddenSuite {
   /**
    * Judges what a candidate gave on a large database. The original runs there only once.
    *
-   * @param workload must obey the schema's constraints
+   * @param workload must obey the constraints of the schema's tables
+   * @return a difference, or that it is undecided; empty if there is none
    */
-  public Optional<CheckResult.Different> judgeOn(
-      Snapshot workload, Query candidate, Outcome outcome) {
+  public Optional<CheckResult> judgeOn(Snapshot workload, Query candidate, Outcome outcome) {
     return casesOn(workload).stream()
         .map(known -> original.observe(known, candidate, outcome))
         .filter(Trial::differs)
         // The clock has moved on since the original ran.
         .map(seen -> original.readsClock ? original.replay(workload, candidate) : seen)
         .filter(Trial::differs)
-        .map(seen -> different(seen, candidate))
+        .flatMap(seen -> explained(seen, candidate).stream())
         .findFirst();
   }
 
@@ -170,14 +170,20 @@ public final class HiddenSuite {
         : original.observeOn(cases, candidate);
   }
 
-  private CheckResult.Different different(Trial onWorkload, Query candidate) {
+  private Optional<CheckResult> explained(Trial onWorkload, Query candidate) {
     Snapshot shrunk =
         Shrinker.shrink(original, candidate, onWorkload, 2 * SHRINKING_WORK).database();
     Trial replayed = original.replay(shrunk, candidate);
+    Trial shown = replayed.differs() ? replayed : onWorkload;
+    Restriction breach = original.breaches.of(shown.database(), candidate).orElse(null);
+    if (breach != null) {
+      // A difference that takes many rows may have another cause than those at fault.
+      boolean excused = breach.certain() && shown.database().rowCount() <= SearchFindings.FEW_ROWS;
+      return excused ? Optional.empty() : Optional.of(new CheckResult.Undecided(breach.what()));
+    }
     Mismatch mismatch = onWorkload.mismatch();
-    return new CheckResult.Different(
-        Counterexample.of(replayed.differs() ? replayed : onWorkload),
-        mismatch == null ? 0 : mismatch.overlap(),
-        false);
+    return Optional.of(
+        new CheckResult.Different(
+            Counterexample.of(shown), mismatch == null ? 0 : mismatch.overlap(), false));
   }
 }

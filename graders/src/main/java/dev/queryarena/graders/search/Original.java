@@ -44,6 +44,7 @@ final class Original {
   final Constraints constraints;
   final QuerySurvey survey;
   final boolean readsClock;
+  final Breaches breaches;
   private final Question question;
   private final QueryRunner runner;
   private final boolean ordered;
@@ -56,6 +57,7 @@ final class Original {
     this.readsClock = Effects.readsClock(query.model(schema));
     this.question = new Question(schema, query);
     this.runner = new QueryRunner(engine, schema);
+    this.breaches = new Breaches(schema, query, runner);
     this.ordered = survey.isOrdered();
   }
 

@@ -8,18 +8,20 @@ import dev.queryarena.graders.search.Trial.Evidence;
 import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.graders.search.generate.ScaledPair;
 import dev.queryarena.graders.search.generate.Series;
+import dev.queryarena.schema.Restriction;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that has been seen of one candidate, and the verdict that follows from it. */
 final class SearchFindings {
   /** A query that runs out of work on so few rows would do so on any. */
-  private static final long FEW_ROWS = 60;
+  static final long FEW_ROWS = 60;
 
   /** Replays fail only if a CHECK is beyond the generator, or an order changes with the plan. */
   private static final int MAX_FAILED_REPLAYS = 40;
@@ -34,6 +36,7 @@ final class SearchFindings {
   private final List<Trial> suspects = new ArrayList<>();
   private @Nullable Trial confirmed;
   private @Nullable Counterexample huge;
+  private @Nullable Restriction doubt;
   private CheckResult.@Nullable Failed lastingFailure;
   private @Nullable QueryFailure originalError;
   private @Nullable QueryFailure candidateError;
@@ -41,6 +44,7 @@ final class SearchFindings {
   private boolean constant = true;
 
   private int failedReplays;
+  private int breaches;
   private int databases;
   private int withRows;
   private int telling;
@@ -91,8 +95,7 @@ final class SearchFindings {
 
   /** If nothing else has shown, tries the limits and counts that no small database crosses. */
   void tryHugeSizes(QuerySurvey ofCandidate) {
-    if (!ScaledPair.isNeeded(original.survey, ofCandidate)
-        || !(result() instanceof CheckResult.NoDifference)) {
+    if (!ScaledPair.isNeeded(original.survey, ofCandidate) || !isOpen()) {
       return;
     }
     ScaledPair pair = ScaledPair.of(original.constraints, original.query, candidate).orElse(null);
@@ -104,7 +107,7 @@ final class SearchFindings {
       Snapshot sample = series.sample();
       if (scaled.observe(List.of(sample), pair.candidate()).get(0).evidence() == Evidence.ROWS) {
         Trial replayed = scaled.replay(sample, pair.candidate());
-        if (replayed.evidence() == Evidence.ROWS) {
+        if (replayed.evidence() == Evidence.ROWS && isPossible(sample)) {
           String note =
               " That is with %s in the place of %s, and with the series below cut to match.";
           huge =
@@ -115,6 +118,12 @@ final class SearchFindings {
         }
       }
     }
+  }
+
+  /** Whether both queries run, and no counterexample is in hand. */
+  boolean isOpen() {
+    CheckResult result = result();
+    return result instanceof CheckResult.NoDifference || result instanceof CheckResult.Undecided;
   }
 
   /** Whether more databases could change nothing. */
@@ -138,6 +147,9 @@ final class SearchFindings {
           huge != null ? huge : Counterexample.of(confirmed),
           overlap / Math.max(1, telling),
           constant && databases > 1);
+    }
+    if (doubt != null) {
+      return new CheckResult.Undecided(doubt.what());
     }
     if (originalError != null && (databases == 0 || (withRows == 0 && largest == 0))) {
       return new CheckResult.Failed(true, originalError);
@@ -178,8 +190,13 @@ final class SearchFindings {
       if (suspect.evidence().compareTo(evidence()) <= 0 || failedReplays > MAX_FAILED_REPLAYS) {
         break;
       }
+      // Shrinking may remove the rows at fault, which is worth a try only so often.
+      boolean breaks = original.breaches.of(suspect.database(), candidate).isPresent();
+      if (breaks && ++breaches > MAX_FAILED_REPLAYS) {
+        continue;
+      }
       Snapshot shrunk = Shrinker.shrink(original, candidate, suspect, shrinkingWork).database();
-      if (!replays(shrunk) && !replays(suspect.database())) {
+      if (!replays(shrunk) && !replays(suspect.database()) && !breaks) {
         failedReplays++;
       }
     }
@@ -188,10 +205,19 @@ final class SearchFindings {
 
   private boolean replays(Snapshot database) {
     Trial replayed = original.replay(database, candidate);
-    if (replayed.evidence().compareTo(evidence()) <= 0) {
+    if (replayed.evidence().compareTo(evidence()) <= 0 || !isPossible(database)) {
       return false;
     }
     confirmed = replayed;
     return true;
+  }
+
+  /** Whether the user's database would take rows that show a difference. Notes any doubt. */
+  private boolean isPossible(Snapshot database) {
+    Optional<Restriction> breach = original.breaches.of(database, candidate);
+    if (doubt == null) {
+      doubt = breach.filter(restriction -> !restriction.certain()).orElse(null);
+    }
+    return breach.isEmpty();
   }
 }

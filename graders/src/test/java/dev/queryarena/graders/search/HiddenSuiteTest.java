@@ -131,7 +131,9 @@ final class HiddenSuiteTest {
         .isEmpty();
     assertThat(suite.judgeOn(workload, bad, h2.measure(workload, bad, 1_000_000).outcome()))
         .hasValueSatisfying(
-            found -> assertThat(found.counterexample().database().rowCount()).isEqualTo(3));
+            found ->
+                assertThat(((CheckResult.Different) found).counterexample().database().rowCount())
+                    .isEqualTo(3));
   }
 
   @Test

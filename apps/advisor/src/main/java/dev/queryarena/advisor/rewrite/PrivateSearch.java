@@ -44,7 +44,10 @@ public final class PrivateSearch implements AutoCloseable {
           ? cannotSearch("no generated database gave either query a row")
           : new Check(LiveAgreement.NAME, Status.PASSED, same.summary(), List.of());
     }
-    return cannotSearch(((CheckResult.Failed) result).message());
+    return cannotSearch(
+        result instanceof CheckResult.Undecided undecided
+            ? undecided.summary()
+            : ((CheckResult.Failed) result).message());
   }
 
   private static Check cannotSearch(String cause) {

@@ -166,10 +166,17 @@ final class StockValues {
           case "timetz" -> Stream.of("09:00:00+00", "12:00:00+00");
           default ->
               type.category() == Type.Category.RANGE
-                  ? Stream.of("empty", "(,)")
-                  : Stream.of("1", "0");
+                  ? ranges(type.element())
+                  : type.labels().isEmpty() ? Stream.of("1", "0") : type.labels().stream();
         };
     return texts.map(text -> new Quantity.Verbatim(type, text)).toList();
+  }
+
+  /** Some that meet, one that overlaps both, and the extremes. */
+  private static Stream<String> ranges(Type bound) {
+    String step = bound.isNumeric() ? "$1" : "2024-01-0$1";
+    return Stream.of("[1,3)", "[3,5)", "[2,4)", "[5,7)", "empty", "(,)")
+        .map(range -> range.replaceAll("(\\d)", step));
   }
 
   private static List<Object> numbers(String text) {
