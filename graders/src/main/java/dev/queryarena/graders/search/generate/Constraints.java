@@ -113,6 +113,9 @@ public final class Constraints {
   public void removeInvalid(int table, List<List<@Nullable Object>> rows) {
     TableRules tableRules = of(table);
     rows.removeIf(row -> !isValid(tableRules, row));
+    if (rows.size() < 2) {
+      return;
+    }
     for (List<Integer> columns : tableRules.keys()) {
       Set<List<Object>> seen = new HashSet<>();
       rows.removeIf(row -> isRepeat(keyAt(row, table, columns), seen));

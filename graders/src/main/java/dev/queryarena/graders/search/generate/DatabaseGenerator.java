@@ -5,6 +5,12 @@ import dev.queryarena.graders.search.generate.Goal.Priority;
 import dev.queryarena.graders.search.generate.RowCopier.Handle;
 import dev.queryarena.graders.search.generate.ValuePool.Tone;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.eval.Answer;
+import dev.queryarena.sql.eval.Evaluator;
+import dev.queryarena.sql.model.Limit;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,9 +36,13 @@ public final class DatabaseGenerator {
   /** Most differences show on the small databases before this one. */
   private static final int FIRST_ROOMY = 60;
 
+  /** So many of a series have NaN and infinities, most of which only an engine can run. */
+  private static final int NON_FINITE = 12;
+
   private static final int AIMED_DATABASES = 24;
   private static final int MAX_AIMS_PER_DATABASE = 12;
   private static final int MAX_COSTLY_AIMS = 6;
+  private static final int MAX_CROSSINGS = 12;
 
   /**
    * How often the boundary of a sum or average is tried again, since the solver often misses it.
@@ -47,6 +57,7 @@ public final class DatabaseGenerator {
 
   private final Set<TableColumn> read = new HashSet<>();
   private final List<QuerySurvey.Edge> edges = new ArrayList<>();
+  private final Vocabulary vocabulary = new Vocabulary();
   private final List<Target> targets = new ArrayList<>();
 
   /** The targets that some query lacks, where queries most likely part ways. */
@@ -58,6 +69,7 @@ public final class DatabaseGenerator {
     List<Set<String>> signatures = surveys.stream().map(QuerySurvey::signatures).toList();
     for (QuerySurvey survey : surveys) {
 
+      vocabulary.addAll(survey.vocabulary);
       read.addAll(survey.read);
       edges.addAll(survey.edges);
       for (Target target : survey.targets) {
@@ -78,7 +90,7 @@ public final class DatabaseGenerator {
     return switch (index % 6) {
       case 0, 3 -> aimed(index, aim(disputed.isEmpty() ? targets : disputed, index / 3));
       case 2 -> aimed(index, aim(targets, turn));
-      case 4 -> turn % 4 == 2 ? nonFinite(index) : scattered(index);
+      case 4 -> turn % 2 == 1 && turn < 2 * NON_FINITE ? nonFinite(index) : scattered(index);
       default -> crowded(index, 1 + turn % 3);
     };
   }
@@ -190,9 +202,38 @@ public final class DatabaseGenerator {
       databases.add(build(databases.size(), CAPACITY, Tone.PLAIN, d -> plant(d, aim, 0)));
     }
     for (Aim aim : costly.subList(0, Math.min(costly.size(), MAX_COSTLY_AIMS))) {
-      databases.add(build(databases.size(), capacity(aim), Tone.PLAIN, d -> plant(d, aim, 0)));
+      databases.add(crossing(databases.size(), aim));
     }
     return databases;
+  }
+
+  /**
+   * Copies may get in each other's way, so a result that falls short of its LIMIT is tried again.
+   */
+  private Snapshot crossing(int seed, Aim aim) {
+    Target target = aim.target();
+    int tries = target.isFinalLimit() && aim.mode() == Mode.JUST_FAILS ? MAX_CROSSINGS : 1;
+    for (int attempt = 1; ; attempt++) {
+      Snapshot database =
+          build(seed + 1000 * (attempt - 1), capacity(aim), Tone.PLAIN, d -> plant(d, aim, 0));
+      if (attempt == tries || !fallsShort(target, database)) {
+        return database;
+      }
+    }
+  }
+
+  private boolean fallsShort(Target limit, Snapshot database) {
+    Evaluator evaluator = SearchForm.evaluator(constraints.schema());
+    return evaluator.compile(unlimited(limit.survey().model)).run(database)
+            instanceof Answer.Rows all
+        && all.rows().size() <= limit.largestThreshold();
+  }
+
+  private static Relation unlimited(Relation query) {
+    if (query instanceof With with) {
+      return new With(with.ctes(), unlimited(with.body()));
+    }
+    return query instanceof Select select ? select.withLimit(Limit.NONE) : query;
   }
 
   /** Every target in the first mode, then every target in the next. */
@@ -270,7 +311,7 @@ public final class DatabaseGenerator {
   }
 
   private Snapshot complete(DraftDatabase draft, Tone tone) {
-    return new DraftCompletion(draft, new ValuePool(surveys, draft.random, tone)).finish(edges);
+    return new DraftCompletion(draft, new ValuePool(vocabulary, draft.random, tone)).finish(edges);
   }
 
   private void plant(DraftDatabase draft, @Nullable Aim aim, double reuse) {

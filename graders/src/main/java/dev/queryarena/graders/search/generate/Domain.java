@@ -52,6 +52,7 @@ record Domain(
   }
 
   private static final int MAX_LENGTH = 5_000;
+  private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
   private static final BigDecimal DAY = BigDecimal.valueOf(86_400);
   private static final BigDecimal HOUR = BigDecimal.valueOf(3600);
   private static final BigDecimal MILLIONTH = new BigDecimal("0.000001");
@@ -226,6 +227,8 @@ record Domain(
       return verbatim.type().equals(type.type()) ? value : null;
     } else if (value instanceof Double real && !Double.isFinite(real)) {
       return type.type().isFloat() ? value : null;
+    } else if (value instanceof Long whole && family == Family.WHOLE) {
+      return whole >= min.longValue() && whole <= max.longValue() ? value : null;
     } else if (isOrdered()) {
       BigDecimal position = position(value instanceof String ? parsed(value) : value);
       return position == null ? null : at(position);
@@ -294,6 +297,7 @@ record Domain(
 
   // An edit may cut a surrogate pair in two.
   private static boolean isStorable(String text) {
-    return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+    return PLAIN.matchesAllOf(text)
+        || text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
   }
 }

@@ -55,9 +55,11 @@ final class DraftCompletion {
     List<List<List<@Nullable Object>>> stored = new ArrayList<>();
     // Children first, since telling their keys apart may give their parents new ones.
     for (int table = tables.size() - 1; table >= 0; table--) {
-      removeSpareParents(table);
-      separateKeys(table, true);
-      separateIndexes(table);
+      if (!tables.get(table).isEmpty()) {
+        removeSpareParents(table);
+        separateKeys(table, true);
+        separateIndexes(table);
+      }
     }
     if (draft.quota != null) {
       trim(draft.quota);
@@ -210,7 +212,12 @@ final class DraftCompletion {
   /** A parent is spare if the key came out NULL, or as one that the table already has. */
   private void removeSpareParents(int table) {
     List<DraftRow> rows = tables.get(table);
-    for (List<Integer> columns : rows.stream().map(row -> row.referencedBy).distinct().toList()) {
+    for (List<Integer> columns :
+        rows.stream()
+            .filter(DraftRow::isImplied)
+            .map(row -> row.referencedBy)
+            .distinct()
+            .toList()) {
       Set<List<Object>> seen = new HashSet<>();
       rows.removeIf(
           row -> {

@@ -1,6 +1,7 @@
 package dev.queryarena.graders.search.generate;
 
 import dev.queryarena.schema.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A row under construction. Equal by identity. */
@@ -29,6 +30,10 @@ final class DraftRow {
   }
 
   List<Variable> roots(List<Integer> columns) {
-    return columns.stream().map(column -> cells[column].root()).toList();
+    List<Variable> roots = new ArrayList<>(columns.size());
+    for (int column : columns) {
+      roots.add(cells[column].root());
+    }
+    return roots;
   }
 }

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 sealed interface Quantity permits Known, Variable, Operation {
   /** The value of what fails, or cannot be computed without an engine. */
-  Object UNKNOWN = new Object();
+  Object UNKNOWN = Unknown.VALUE;
+
+  /** Unlike a plain object, it is spelled the same in every run. */
+  enum Unknown {
+    VALUE
+  }
 
   Type type();
 

@@ -7,12 +7,10 @@ import com.google.common.collect.Sets;
 import dev.queryarena.graders.search.generate.Target.Counted;
 import dev.queryarena.graders.search.generate.Target.Path;
 import dev.queryarena.graders.search.generate.Target.Threshold;
-import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.ArrayTest;
 import dev.queryarena.sql.model.Call;
@@ -21,7 +19,6 @@ import dev.queryarena.sql.model.Derived;
 import dev.queryarena.sql.model.Exists;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
-import dev.queryarena.sql.model.Frame;
 import dev.queryarena.sql.model.FunctionScan;
 import dev.queryarena.sql.model.Is;
 import dev.queryarena.sql.model.Join;
@@ -54,9 +51,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // A spot in a query is one very node.
 public final class QuerySurvey {
   /** The largest LIMIT, group or rank that databases are built to cross row by row. */
-  public static final int MAX_THRESHOLD = 20_000;
-
-  private static final int MAX_RECURSION = 150;
+  static final int MAX_THRESHOLD = 20_000;
 
   /** Two columns of a table that a recursive query follows from row to row. */
   record Edge(int table, int from, int to) {}
@@ -73,7 +68,11 @@ public final class QuerySurvey {
       List<Aggregate> aggregates,
       List<WindowCall> windows) {}
 
+  final Relation model;
+
+  /** The model in its {@link SearchForm}. */
   final Relation root;
+
   final List<Target> targets = new ArrayList<>();
 
   /** Those with a threshold past {@link #MAX_THRESHOLD}, which only a {@link Series} crosses. */
@@ -107,6 +106,7 @@ public final class QuerySurvey {
 
   QuerySurvey(Constraints constraints, Relation model) {
     this.constraints = constraints;
+    this.model = model;
     this.root = SearchForm.of(model, constraints.schema());
     visit(root, new Path(root, null));
   }
@@ -152,32 +152,6 @@ public final class QuerySurvey {
     return node instanceof ArrayTest
         || (node instanceof Is is && is.test() == Is.Test.NULL)
         || (node instanceof Call && node.type().equals(Type.BOOLEAN));
-  }
-
-  /** How many rows away a window function's frame or offset looks. */
-  static long reach(WindowCall call) {
-    Frame frame = call.window().frame();
-    int offset = call.is("ntile") ? 0 : 1;
-    boolean looksAway = call.routine().has(Trait.WINDOW) && offset < call.arguments().size();
-    long reach = looksAway ? count(call.arguments().get(offset)) : 0;
-    return frame.unit() == Frame.Unit.RANGE
-        ? reach
-        : Math.max(reach, Math.max(count(frame.startOffset()), count(frame.endOffset())));
-  }
-
-  /** How far a RANGE frame extends along the sort key. */
-  static List<Expression> spans(WindowCall call) {
-    Frame frame = call.window().frame();
-    return Stream.of(frame.startOffset(), frame.endOffset())
-        .filter(offset -> offset != null && frame.unit() == Frame.Unit.RANGE)
-        .toList();
-  }
-
-  /** A constant number of rows, or else 0. */
-  private static long count(@Nullable Expression size) {
-    return size instanceof Literal literal && literal.value() instanceof Long rows
-        ? Math.max(rows, 0)
-        : 0;
   }
 
   private void visit(Relation relation, Path path) {
@@ -240,13 +214,13 @@ public final class QuerySurvey {
     Counted result = new Counted(select, Counted.Unit.RESULT);
     Limit limit = select.limit();
     Stream.of(limit.count(), limit.offset()).filter(Objects::nonNull).forEach(sizeLiterals::add);
-    long offset = count(limit.offset());
+    long offset = Sizes.count(limit.offset());
     if (offset > 0) {
       addSize(path, "offset", result, offset, saturatedAdd(offset, 1));
     }
     if (limit.count() instanceof Literal rows && !rows.isNull()) {
       String kind = select == root ? Target.FINAL_LIMIT : "limit";
-      addSize(path, kind, result, saturatedAdd(offset, count(rows)), 0);
+      addSize(path, kind, result, saturatedAdd(offset, Sizes.count(rows)), 0);
     }
   }
 
@@ -296,11 +270,12 @@ public final class QuerySurvey {
       Counted partition = new Counted(select, Counted.Unit.PARTITION);
       block(select).windows().add(call);
       lineage.own(call, partition);
-      if (reach(call) > 0) {
-        addSize(path, "reach", partition, saturatedAdd(reach(call), 1), 0);
+      if (Sizes.reach(call) > 0) {
+        addSize(path, "reach", partition, saturatedAdd(Sizes.reach(call), 1), 0);
       }
-      if (!spans(call).isEmpty()) {
-        addSize(path, "span " + lineage.trace(spans(call).get(0)).signature(), partition, 2, 0);
+      if (!Sizes.spans(call).isEmpty()) {
+        addSize(
+            path, "span " + lineage.trace(Sizes.spans(call).get(0)).signature(), partition, 2, 0);
       }
     } else {
       List<Expression> conditions = HiddenConditions.in(node);
@@ -317,7 +292,12 @@ public final class QuerySurvey {
     }
     Lineage.Trace trace = lineage.trace(node);
     List<Threshold> sizes =
-        Expressions.isComparison(node) ? sizes((Call) node, trace) : List.<Threshold>of();
+        Expressions.isComparison(node) ? Sizes.in((Call) node, trace) : List.<Threshold>of();
+    if (sizes.size() == 1 && trace.counted.size() == 1) {
+      Operation.operandsOf(node).stream()
+          .filter(side -> Sizes.count(side) == sizes.get(0).at())
+          .forEach(sizeLiterals::add);
+    }
     boolean hasSmallSize = sizes.stream().anyMatch(size -> size.at() <= Target.COSTLY_THRESHOLD);
     if (!trace.counted.isEmpty() && !trace.constants.isEmpty() && !hasSmallSize) {
       largeSizes.add(trace.signature());
@@ -335,73 +315,6 @@ public final class QuerySurvey {
       twoValued |= step.node() instanceof Is is && is.test() == Is.Test.TRUE;
     }
     return (twoValued ? "is " : "") + (negated ? "not " : "");
-  }
-
-  private List<Threshold> sizes(Call comparison, Lineage.Trace trace) {
-    List<Threshold> sizes = new ArrayList<>();
-    long crossing = trace.counted.isEmpty() && trace.summed.isEmpty() ? 0 : crossing(comparison);
-    for (Counted owner : trace.counted) {
-      if (crossing > 0 && (owner.unit() != Counted.Unit.ROUNDS || crossing <= MAX_RECURSION)) {
-        boolean fewWillDo = Goal.isMet(counting(comparison, 1), true);
-        long needed = Goal.isMet(counting(comparison, crossing), true) ? crossing : crossing + 1;
-        sizes.add(new Threshold(owner, crossing, fewWillDo ? 0 : needed));
-        comparison.arguments().stream()
-            .filter(side -> count(side) == crossing && trace.counted.size() == 1)
-            .forEach(sizeLiterals::add);
-      }
-    }
-    for (Counted owner : trace.summed) {
-      // Whether small values need many rows to reach the sum is known only with the schema.
-      sizes.add(new Threshold(owner, 2, 0));
-      sizes.add(
-          new Threshold(
-              owner, crossing > 0 && crossing <= MAX_THRESHOLD ? Math.min(crossing, 120) : 40, 0));
-    }
-    for (Object constant : trace.shares.isEmpty() ? Set.of() : trace.constants) {
-      double share = constant instanceof Number number ? number.doubleValue() : 0;
-      long rows = Math.round(1 / Math.min(share, 1 - share));
-      if (rows > 0 && rows <= MAX_THRESHOLD) {
-        trace.shares.forEach(owner -> sizes.add(new Threshold(owner, rows, 0)));
-      }
-    }
-    return sizes;
-  }
-
-  /** The least count at which the comparison's two sides change order; 0 if they never do. */
-  private static long crossing(Call comparison) {
-    Integer atNone = orderAt(comparison, 0);
-    long same = 0;
-    long changed = 1;
-    while (atNone != null && changed > 0 && atNone.equals(orderAt(comparison, changed))) {
-      same = changed;
-      changed *= 2;
-    }
-    if (atNone == null || changed < 0 || orderAt(comparison, changed) == null) {
-      return 0;
-    }
-    while (changed - same > 1) {
-      long middle = same + (changed - same) / 2;
-      if (atNone.equals(orderAt(comparison, middle))) {
-        same = middle;
-      } else {
-        changed = middle;
-      }
-    }
-    return changed;
-  }
-
-  private static @Nullable Integer orderAt(Call comparison, long rows) {
-    return ((Operation) counting(comparison, rows)).order();
-  }
-
-  private static Quantity counting(Call comparison, long rows) {
-    Known count = new Known(Type.BIGINT, rows);
-    return Operation.of(
-        comparison,
-        leaf ->
-            leaf.type().isNumeric()
-                ? Operation.cast(count, ColumnType.of(leaf.type()))
-                : Known.NOTHING);
   }
 
   private void addSize(Path path, String kind, Counted owner, long at, long needed) {

@@ -279,7 +279,7 @@ final class RowPlanter {
         inLine
             ? lineUp(copier, handles, filled, arguments, rows)
             : sorted(copier, handles, order, rows);
-    List<Expression> spans = QuerySurvey.spans(filled);
+    List<Expression> spans = Sizes.spans(filled);
     if (!spans.isEmpty() && !copies.isEmpty()) {
       Quantity key = steering.bind(order.get(0).value());
       Quantity edge = Operation.of("+", key, steering.bind(random.pick(spans)));
@@ -290,7 +290,7 @@ final class RowPlanter {
       WindowCall call = windows.get(i);
       boolean isValue = call.routine().name().endsWith("_value");
       if (isValue || call.is("lag") || call.is("lead")) {
-        long away = Math.max(1, isValue ? copies.size() : QuerySurvey.reach(call));
+        long away = Math.max(1, isValue ? copies.size() : Sizes.reach(call));
         steering.define(
             call,
             away > copies.size() ? Known.NULL : copies.get((int) away - 1).apply(arguments.get(i)));

@@ -91,7 +91,9 @@ public record ScaledPair(
           long more = mode.surplus - 1L;
           if (scale.of(at).isPresent()) {
             long shown = scale.of(at).getAsLong() + more;
-            generator.series(seed, new Aim(target, mode), at + more, shown).ifPresent(series::add);
+            generator
+                .series(seed + SEEDS * mode.ordinal(), new Aim(target, mode), at + more, shown)
+                .ifPresent(series::add);
           }
         }
       }

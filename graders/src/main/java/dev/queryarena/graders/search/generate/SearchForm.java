@@ -77,8 +77,13 @@ final class SearchForm {
 
   private SearchForm(Schema schema) {
     this.schema = schema;
-    this.evaluator =
-        Evaluator.lenient(schema, LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.HOURS));
+    this.evaluator = evaluator(schema);
+  }
+
+  /** One that may steer a search. */
+  static Evaluator evaluator(Schema schema) {
+    return Evaluator.lenient(
+        schema, LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.HOURS));
   }
 
   static Relation of(Relation query, Schema schema) {

@@ -69,7 +69,7 @@ final class TextMoves {
       values.addAll(nearMisses(text));
     } else if (value instanceof Number number) {
       values.addAll(List.of(number.longValue(), number.longValue() + 1, number.longValue() - 1));
-    } else if (value != null) {
+    } else if (value != null && value != Quantity.UNKNOWN) {
       values.add(value);
     }
     return values;

@@ -9,11 +9,10 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,7 @@ final class ValuePool {
       List.of(ChronoUnit.HALF_DAYS, ChronoUnit.WEEKS, ChronoUnit.MONTHS, ChronoUnit.YEARS);
   private static final List<String> DATES = List.of("2024-01-01", "2024-01-02", "2023-12-31");
 
-  private final List<QuerySurvey> surveys;
+  private final Vocabulary words;
   private final RandomChoices random;
   private final Tone tone;
   private final int width;
@@ -52,18 +51,19 @@ final class ValuePool {
 
   private final Map<TableColumn, List<Object>> drawn = new HashMap<>();
 
-  ValuePool(List<QuerySurvey> surveys, RandomChoices random, Tone tone) {
+  private final IdentityHashMap<Domain, @Nullable Object> unread = new IdentityHashMap<>();
+
+  ValuePool(Vocabulary words, RandomChoices random, Tone tone) {
     boolean plain = tone != Tone.MIXED;
     this.tone = tone;
-    this.surveys = surveys;
+    this.words = words;
     this.random = random;
     this.width = plain ? random.oneOf(3, 8) : random.oneOf(1, 2, 2, 3, 3, 5, 8);
     this.nullShare = plain ? 0 : random.percent(0, 8, 20, 45);
     this.constantShare = random.percent(10, 35, 60);
     this.awkwardShare = plain ? 0 : random.percent(0, 0, 25, 60, 85);
     this.extremeShare = !plain && random.chance(0.06) ? 0.3 : 0;
-    List<String> separators =
-        surveys.stream().flatMap(survey -> survey.vocabulary.separators.stream()).toList();
+    List<String> separators = List.copyOf(words.separators);
     this.fragments =
         plain || separators.isEmpty() || random.chance(0.75)
             ? List.of()
@@ -74,7 +74,9 @@ final class ValuePool {
     if (variable.isBlank() || (variable.nullable && random.chance(nullShare))) {
       return null;
     }
-    return variable.read ? drawValue(variable) : simplest(variable.domain);
+    return variable.read
+        ? drawValue(variable)
+        : unread.computeIfAbsent(variable.domain, ValuePool::simplest);
   }
 
   /** Null only if the domain is empty. */
@@ -131,7 +133,7 @@ final class ValuePool {
     if (!spellings.isEmpty()) {
       return random.pick(spellings);
     }
-    List<Object> constants = mentioned(words -> words.constants.get(variable.place));
+    List<Object> constants = words.constants(variable.place);
     Type type = domain.type().type();
     if (!constants.isEmpty()
         && (type.isArray() || StructuredValues.isJson(type))
@@ -139,14 +141,12 @@ final class ValuePool {
       StructuredValues built = new StructuredValues(constants, random);
       return type.isArray()
           ? built.array()
-          : built.document(mentioned(words -> words.jsonPaths.get(variable.place)));
+          : built.document(List.copyOf(words.jsonPaths.get(variable.place)));
     }
     List<?> special =
         tone == Tone.NON_FINITE
             ? StockValues.nonFinite(domain)
-            : domain.family() == Family.TIMESTAMP
-                ? mentioned(words -> words.zoneMoments)
-                : List.of();
+            : domain.family() == Family.TIMESTAMP ? words.zoneMoments : List.of();
     if (!special.isEmpty() && random.nextBoolean()) {
       return random.pick(special);
     }
@@ -157,7 +157,7 @@ final class ValuePool {
     if (random.chance(constantShare)) {
 
       if (constants.isEmpty() && random.chance(0.3)) {
-        constants.addAll(random.pick(surveys).vocabulary.constants.values());
+        constants = List.copyOf(words.constants.values());
       }
       if (!constants.isEmpty()) {
         return near(random.pick(constants), domain);
@@ -176,19 +176,13 @@ final class ValuePool {
 
   /** A text column that a query casts must hold what the cast accepts. */
   private List<String> spellings(TableColumn place) {
-    for (Type type : mentioned(words -> words.parsedAs.get(place))) {
+    for (Type type : words.parsedAs.get(place)) {
       if (type.isNumeric()
           || (type.category() == Type.Category.DATETIME && !type.equals(Type.TIME))) {
         return type.isNumeric() ? NUMERALS : DATES;
       }
     }
     return fragments;
-  }
-
-  private <T> List<T> mentioned(Function<Vocabulary, Collection<T>> kind) {
-    List<T> all = new ArrayList<>();
-    surveys.forEach(survey -> all.addAll(kind.apply(survey.vocabulary)));
-    return all;
   }
 
   private @Nullable Object near(Object constant, Domain domain) {

@@ -43,9 +43,16 @@ final class Variable implements Quantity {
   /** The roots of the variables in the quantities, in order of appearance. */
   static Set<Variable> in(List<? extends Quantity> quantities) {
     Set<Variable> roots = new LinkedHashSet<>();
-    quantities.forEach(
-        quantity -> quantity.find(Variable.class).forEach(found -> roots.add(found.root())));
+    quantities.forEach(quantity -> addRoots(quantity, roots));
     return roots;
+  }
+
+  private static void addRoots(Quantity quantity, Set<Variable> roots) {
+    if (quantity instanceof Variable variable) {
+      roots.add(variable.root());
+    } else if (quantity instanceof Operation operation) {
+      operation.operands().forEach(operand -> addRoots(operand, roots));
+    }
   }
 
   Variable root() {

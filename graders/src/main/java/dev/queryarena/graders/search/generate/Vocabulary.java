@@ -15,8 +15,10 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -48,6 +50,22 @@ final class Vocabulary {
 
   /** Moments at which a time zone that the query names is at its most awkward. */
   final List<LocalDateTime> zoneMoments = new ArrayList<>();
+
+  private final Map<TableColumn, List<Object>> listed = new HashMap<>();
+
+  void addAll(Vocabulary other) {
+    constants.putAll(other.constants);
+    parsedAs.putAll(other.parsedAs);
+    jsonPaths.putAll(other.jsonPaths);
+    separators.addAll(other.separators);
+    zoneMoments.addAll(other.zoneMoments);
+    constants.asMap().forEach((column, values) -> listed.put(column, List.copyOf(values)));
+  }
+
+  /** Of the vocabularies that were added. */
+  List<Object> constants(TableColumn column) {
+    return listed.getOrDefault(column, List.of());
+  }
 
   void note(Expression node, Lineage lineage) {
     if (node instanceof Cast cast && cast.operand().type().isString()) {
