@@ -105,7 +105,9 @@ final class SearchFindings {
     Original scaled = new Original(original.engine, original.constraints.schema(), pair.original());
     for (Series series : pair.series()) {
       Snapshot sample = series.sample();
-      if (scaled.observe(List.of(sample), pair.candidate()).get(0).evidence() == Evidence.ROWS) {
+      List<Trial> seen =
+          scaled.observe(List.of(series.sample(pair.few()), sample), pair.candidate());
+      if (!seen.get(0).differs() && seen.get(1).evidence() == Evidence.ROWS) {
         Trial replayed = scaled.replay(sample, pair.candidate());
         if (replayed.evidence() == Evidence.ROWS && isPossible(sample)) {
           String note =

@@ -89,6 +89,7 @@ final class HugeSizesTest {
           SELECT DISTINCT id % 5000 FROM sales | SELECT DISTINCT id % 5000 FROM sales LIMIT @
           SELECT DISTINCT open FROM shops | SELECT DISTINCT open FROM shops LIMIT @
           SELECT count(*) FROM sales | SELECT count(*) FROM sales LIMIT @
+          SELECT n FROM generate_series(1, 12) n, (SELECT 1 FROM sales LIMIT 3) s | SELECT n FROM generate_series(1, 12) n, (SELECT 1 FROM sales LIMIT 3) s LIMIT @
           SELECT count(*) > @ FROM sales | SELECT count(*) >= @ + 1 FROM sales
           SELECT count(*) > @ FROM sales | SELECT 2 * count(*) > 2 * @ FROM sales
           SELECT count(*) > @ FROM sales | SELECT EXISTS (SELECT 1 FROM sales OFFSET @)

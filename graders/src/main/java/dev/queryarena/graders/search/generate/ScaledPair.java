@@ -26,9 +26,11 @@ import java.util.stream.Stream;
  *
  * @param real the least of the large numbers
  * @param scaled what stands for it
+ * @param few repetitions that cross every other size in the queries. A difference that these show
+ *     already is one of the scaling, such as a cut in a result of some fixed length.
  */
 public record ScaledPair(
-    Query original, Query candidate, long real, long scaled, List<Series> series) {
+    Query original, Query candidate, long real, long scaled, long few, List<Series> series) {
   private static final int LEAST_SCALED = 24;
   private static final int MAX_MULTIPLE = 16;
   private static final int MAX_TARGETS = 4;
@@ -98,7 +100,8 @@ public record ScaledPair(
         }
       }
     }
-    return Optional.of(new ScaledPair(scaled.get(0), scaled.get(1), real, scale.scaled(), series));
+    return Optional.of(
+        new ScaledPair(scaled.get(0), scaled.get(1), real, scale.scaled(), others + 2, series));
   }
 
   private static List<String> hugeSignatures(QuerySurvey survey) {

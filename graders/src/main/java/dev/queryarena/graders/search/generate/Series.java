@@ -70,14 +70,19 @@ public final class Series {
 
   /** The database with only its first and its last repetitions. */
   public Snapshot sample() {
+    return sample(shown);
+  }
+
+  /** The same, with so many repetitions in all. */
+  public Snapshot sample(long count) {
     Map<String, List<List<@Nullable Object>>> tables = new HashMap<>();
     base.schema()
         .tables()
         .forEach(table -> tables.put(table.name(), new ArrayList<>(base.rows(table))));
     for (DraftRow row : rows) {
       List<List<@Nullable Object>> filled = Objects.requireNonNull(tables.get(table(row).name()));
-      for (long i = 1; i <= shown; i++) {
-        filled.add(values(row, i <= shown / 2 ? i : repetitions - shown + i));
+      for (long i = 1; i <= count; i++) {
+        filled.add(values(row, i <= count / 2 ? i : repetitions - count + i));
       }
     }
     return new Snapshot(base.schema(), tables);
