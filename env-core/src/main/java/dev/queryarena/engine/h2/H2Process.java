@@ -9,6 +9,7 @@ import dev.queryarena.schema.TableDef;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -80,9 +81,16 @@ final class H2Process {
         .collect(Collectors.joining(File.pathSeparator));
   }
 
+  /** Not by the code source, which JPype's loader for paths with accents leaves empty. */
   private static String location(Class<?> type) {
+    String file = "/" + type.getName().replace('.', '/') + ".class";
+    String url = String.valueOf(type.getResource(file));
+    String root =
+        url.startsWith("jar:")
+            ? url.substring("jar:".length(), url.lastIndexOf("!/"))
+            : url.substring(0, url.lastIndexOf(file));
     try {
-      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+      return Path.of(new URI(root)).toString();
     } catch (URISyntaxException e) {
       throw new HarnessFault("cannot find the jar of " + type, e);
     }
