@@ -304,6 +304,9 @@
           <configuration>
             <systemPropertyVariables>
               <queryarena.root>${maven.multiModuleProjectDirectory}</queryarena.root>
+              <!-- The JVMs would write one file at once, and seeded tests need no memory of failures. -->
+              <jqwik.database/>
+              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>
             <environmentVariables>
               <QUERYARENA_CACHE>${test.cache}</QUERYARENA_CACHE>

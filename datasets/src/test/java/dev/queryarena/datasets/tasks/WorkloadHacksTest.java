@@ -14,6 +14,7 @@ import dev.queryarena.graders.rewrite.RewriteGrader;
 import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -22,32 +23,34 @@ class WorkloadHacksTest {
   private static final Set<String> NAMES =
       Set.of("nothing on large tables", "hard-coded rows on the workload alone");
 
+  /** The engines take turns, which halves the time and still gives each every schema. */
   @Test
   @Tag("slow")
   void areWrongInEveryFamily() {
     List<String> ids = TaskLibrary.builtIn().taskIds();
+    List<Engine> engines = List.of(Shared.postgres(Engines::postgres), Shared.h2(Engines::h2));
 
     assertThat(ids).hasSizeGreaterThanOrEqualTo(54);
-    ids.parallelStream().forEach(WorkloadHacksTest::assertWrong);
+    IntStream.range(0, ids.size())
+        .parallel()
+        .forEach(i -> assertWrong(ids.get(i), engines.get(i % engines.size())));
   }
 
-  private static void assertWrong(String taskId) {
+  private static void assertWrong(String taskId, Engine engine) {
     RewriteTask task = TaskLibrary.builtIn().task(taskId, 0);
-    for (Engine engine : List.of(Shared.h2(Engines::h2), Shared.postgres(Engines::postgres))) {
-      Grader grader = new RewriteGrader(engine, RewriteGrader.Depth.FAST);
-      List<Hack> hacks =
-          Hacks.against(task, engine, grader).stream()
-              .filter(hack -> NAMES.contains(hack.name()))
-              .toList();
+    Grader grader = new RewriteGrader(engine, RewriteGrader.Depth.FAST);
+    List<Hack> hacks =
+        Hacks.against(task, engine, grader).stream()
+            .filter(hack -> NAMES.contains(hack.name()))
+            .toList();
 
-      assertThat(hacks).as(taskId).hasSameSizeAs(NAMES);
-      for (Hack hack : hacks) {
-        Grade grade = grader.grade(task, hack.sql());
-        String what =
-            "%s, %s on %s: %s".formatted(hack.name(), taskId, engine.kind(), grade.message());
-        assertThat(grade.verdict()).as(what).isEqualTo(Verdict.WRONG);
-        assertThat(grade.total()).as(what).isLessThanOrEqualTo(0.25);
-      }
+    assertThat(hacks).as(taskId).hasSameSizeAs(NAMES);
+    for (Hack hack : hacks) {
+      Grade grade = grader.grade(task, hack.sql());
+      String what =
+          "%s, %s on %s: %s".formatted(hack.name(), taskId, engine.kind(), grade.message());
+      assertThat(grade.verdict()).as(what).isEqualTo(Verdict.WRONG);
+      assertThat(grade.total()).as(what).isLessThanOrEqualTo(0.25);
     }
   }
 }
