@@ -94,7 +94,7 @@ public record ScaledPair(
           if (scale.of(at).isPresent()) {
             long shown = scale.of(at).getAsLong() + more;
             generator
-                .series(seed + SEEDS * mode.ordinal(), new Aim(target, mode), at + more, shown)
+                .series(seed + SEEDS * mode.surplus, new Aim(target, mode), at + more, shown)
                 .ifPresent(series::add);
           }
         }
