@@ -145,9 +145,9 @@ class PackTest {
           difficulty: easy   | difficulty: trivial  | 21 | one of easy, medium, hard
           split: test        | difficulty: hard     | 22 | difficulty is given twice
           split: test        | split: a: b          | 22 | mapping values are not allowed
-          games WHERE goals + | game WHERE goals +  | 20 | slow_query: there is no table game
+          games WHERE goals + | game WHERE goals +  | 20 | slow_query: line 1, column 18: there is no table game
           goals = ${n}       | goals = ${m}         | 20 | reference_query: no parameter gives ${m}
-          [SELECT held FROM  | [DELETE FROM         | 20 | a trap: only a SELECT
+          [SELECT held FROM  | [DELETE FROM         | 20 | a trap: line 1, column 1: only a SELECT
           to: 5, step: 2     | to: 5, step: 0       | 29 | a positive step
           id: 2, name        | id: 2, title         | 30 | the same fields
           """)
@@ -193,7 +193,7 @@ class PackTest {
 
     assertThatThrownBy(() -> TaskLibrary.load(folder))
         .hasMessageContainingAll(
-            first + ": slow_query: there is no table nowhere",
+            first + ": slow_query: line 1, column 15: there is no table nowhere",
             second + ": slow_query: the parameter $1 has no value");
   }
 
@@ -220,7 +220,7 @@ class PackTest {
     assertThat(AdHocTasks.of("own", ddl, task.slowQuery())).isEqualTo(task);
     assertThat(column(task, "t", 0)).contains(4711L);
     assertThatThrownBy(() -> AdHocTasks.of("own", ddl, "SELECT a FROM u"))
-        .hasMessageStartingWith("task own: slow_query: there is no table u");
+        .hasMessageStartingWith("task own: slow_query: line 1, column 15: there is no table u");
   }
 
   @Test

@@ -6,6 +6,8 @@ import dev.queryarena.io.Json;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
 import dev.queryarena.sql.syntax.QueryLimits;
+import dev.queryarena.sql.syntax.Token;
+import dev.queryarena.sql.syntax.Tokens;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -71,7 +73,7 @@ final class ReplyMarks {
       if (isJson(text, 0)) {
         Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
       } else {
-        Query.parse(text);
+        return !hasContraction(Query.parse(text).text());
       }
       return true;
     } catch (JsonProcessingException e) {
@@ -80,6 +82,20 @@ final class ReplyMarks {
       // Other statements are refused by their first word, which may be English: "Drop the join".
       return e.isRefused() && !APOSTROPHE.matcher(text).find();
     }
+  }
+
+  /** To PostgreSQL's grammar, "that's wrong'" is a constant of the type "that". */
+  private static boolean hasContraction(String sql) {
+    for (Tokens in = Tokens.of(sql); !in.atEnd(); in.next()) {
+      Token next = in.peek(1);
+      if (in.peek().kind() == Token.Kind.WORD
+          && in.peek().end() == next.start()
+          && next.kind() == Token.Kind.STRING
+          && next.text().matches("(?s)(s|t|d|m|re|ll|ve)\\s.*")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isJson(String text, int start) {

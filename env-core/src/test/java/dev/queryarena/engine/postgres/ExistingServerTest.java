@@ -10,15 +10,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
-import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.testing.PgBouncer;
 import java.sql.Connection;
@@ -221,8 +224,11 @@ class ExistingServerTest {
   @Test
   void aSchemaThatCannotBeCreatedLeaksNoConnection() throws Exception {
     String user = guest("CREATEROLE");
-    Schema schema =
-        SchemaReader.read("CREATE TABLE t (n INT); CREATE VIEW v AS SELECT lower(n) FROM t");
+    // No index can hold JSON, which only the engine knows.
+    List<ColumnDef> columns = List.of(new ColumnDef("doc", ColumnType.of(Type.JSON), false));
+    TableDef table =
+        new TableDef("t", columns, List.of("doc"), List.of(), List.of(), List.of(), List.of());
+    Schema schema = new Schema(List.of(table), List.of());
     String connections = "SELECT pid FROM pg_stat_activity WHERE usename = '" + user + "'";
     try (Engine engine = Engines.postgres(direct(user))) {
       assertThatThrownBy(() -> engine.open(schema)).isInstanceOf(InputException.class);

@@ -1,12 +1,14 @@
 package dev.queryarena.graders.search;
 
 import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
 import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
+import dev.queryarena.sql.QueryRejected;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -50,6 +52,16 @@ public final class CounterexampleSearch {
    * @throws dev.queryarena.InputException if the engine cannot create the schema
    */
   public CheckResult check(Schema schema, Query original, Query candidate, Budget budget) {
+    for (Query query : List.of(original, candidate)) {
+      try {
+        query.model(schema);
+      } catch (QueryRejected e) {
+        QueryFailure.Kind kind =
+            e.isRefused() ? QueryFailure.Kind.REFUSED : QueryFailure.Kind.INVALID;
+        return new CheckResult.Failed(
+            query.equals(original), new QueryFailure(kind, String.valueOf(e.getMessage()), ""));
+      }
+    }
     Original reference = new Original(engine, schema, original);
     SearchFindings findings = new SearchFindings(reference, candidate, SHRINKING_WORK);
     search(reference, candidate, budget, findings);

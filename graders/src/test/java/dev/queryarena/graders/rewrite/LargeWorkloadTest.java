@@ -81,7 +81,6 @@ final class LargeWorkloadTest {
     Grade grade = grader.grade(TASK, "SELECT sum(amount) FROM sales HAVING count(*) <> 25000");
 
     assertThat(grade.verdict()).isEqualTo(Verdict.WRONG);
-    assertThat(grade.counterexample())
-        .isEqualTo("-- The database has 25000 rows, too many to list.");
+    assertThat(grade.counterexample()).contains("generate_series(1, 24999)").hasLineCount(2);
   }
 }
