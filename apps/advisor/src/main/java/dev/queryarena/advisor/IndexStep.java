@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** Chooses indexes with the best test that is to hand, and says so where there is none. */
 final class IndexStep {
+  /** A query that tested indexes make this many times cheaper gets no untested one. */
+  private static final double CURED = 3;
+
   private final Tuning tuning;
 
   /** Not worth a second real build. */
@@ -47,8 +50,7 @@ final class IndexStep {
   /** Whether the indexes that could be tested leave the query little to gain. */
   private boolean isCured(TunedQuery query) {
     try (IndexLab lab = tuning.openEstimatingLab(List.of(query))) {
-      return IndexSearch.VITAL * lab.session().estimate(query.subject.query()).cost()
-          < query.unaided.cost();
+      return CURED * lab.session().estimate(query.subject.query()).cost() < query.unaided.cost();
     }
   }
 

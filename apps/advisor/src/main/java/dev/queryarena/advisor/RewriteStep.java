@@ -89,6 +89,7 @@ final class RewriteStep {
         continue;
       } else if (uncheckable(query).isPresent()) {
         indexableForm(query)
+            .filter(form -> query.indexes.isEmpty())
             .ifPresent(
                 form ->
                     tuning.notes.add(
@@ -359,8 +360,12 @@ final class RewriteStep {
             null,
             query.subject.text(),
             null);
-    query.current = after;
-    query.unaided = after;
+    query.unaided =
+        estimate.untested().isEmpty()
+            ? after
+            : QueryRun.estimated(
+                after.plan(), "its index is untested; --allow-build would time it");
+    query.current = query.unaided;
     if (tuning.mayBuild() && !estimate.indexes().isEmpty()) {
       try (LiveSession session = tuning.database.read()) {
         query.unaided = QueryRun.of(session, query.subject);

@@ -83,11 +83,11 @@ public record TpchResult(
     return queries.stream().mapToDouble(Row::afterMs).sum();
   }
 
-  private static String cells(String... cells) {
+  static String cells(String... cells) {
     return "| " + String.join(" | ", cells) + " |";
   }
 
-  private static String ratio(double ratio) {
+  static String ratio(double ratio) {
     return String.format(Locale.ROOT, ratio < 10 ? "%.2f" : "%,.0f", ratio);
   }
 }

@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
  */
 public final class TpchTrial {
   private static final int RUNS = 9;
-  private static final double SLOWER = 1.2;
+  static final double SLOWER = 1.2;
 
   /** A query slower than this is too far from the noise to need a second run. */
   private static final double REPEATABLE_MS = 10_000;

@@ -78,18 +78,19 @@ final class AccessReader {
           .map(accesses::get)
           .ifPresent(access -> access.columnsRead.add(lineage.declaration(column)));
     }
-    order(select.order());
-    order(select.groupKeys().stream().map(SortKey::ascending).toList());
+    boolean alone = select.leaves().size() == 1;
+    order(select.order(), alone && !select.isGrouped() && select.limit().count() != null);
+    order(select.groupKeys().stream().map(SortKey::ascending).toList(), false);
     for (Aggregate call :
         select.groupKeys().isEmpty() ? select.aggregates() : List.<Aggregate>of()) {
       if (call.is("min") || call.is("max")) {
-        order(List.of(SortKey.ascending(call.arguments().get(0))));
+        order(List.of(SortKey.ascending(call.arguments().get(0))), alone);
       }
     }
   }
 
   /** Notes the longest prefix that lies in one table. */
-  private void order(List<SortKey> order) {
+  private void order(List<SortKey> order, boolean firstFew) {
     List<TableKey> keys = new ArrayList<>();
     for (SortKey sort : order) {
       TableKey key = key(sort.value()).orElse(null);
@@ -101,6 +102,7 @@ final class AccessReader {
     // An index is read backwards just as well.
     boolean reversed = order.stream().limit(keys.size()).allMatch(SortKey::descending);
     if (!keys.isEmpty()) {
+      keys.get(0).access().firstFew |= firstFew;
       keys.get(0)
           .access()
           .orders

@@ -177,10 +177,13 @@ public final class Candidates {
             .toList();
     List<PlanNode> scans = reads.stream().filter(node -> node.type().equals("Seq Scan")).toList();
     List<PlanNode> wasteful = reads.stream().filter(this::keepsFew).toList();
-    Predicate<IndexSpec> serves =
-        index -> wasteful.stream().anyMatch(scan -> filtersBy(scan, index.keys().get(0)));
     List<String> lookups = withoutPredicates(concat(equalities, mostSelectiveFirst(access.lists)));
-    List<String> keys = keys(lookups, access.ranges.stream().limit(1).toList());
+    Predicate<String> filtered = key -> wasteful.stream().anyMatch(scan -> filtersBy(scan, key));
+    List<String> keys =
+        keys(
+            lookups.stream().filter(filtered).toList(),
+            access.ranges.stream().filter(filtered).limit(1).toList());
+    Predicate<IndexSpec> serves = index -> filtered.test(index.keys().get(0));
     List<IndexSpec> inverted = access.inverted.stream().filter(serves).limit(1).toList();
     List<IndexSpec> union =
         access.alternatives.stream()
@@ -192,19 +195,16 @@ public final class Candidates {
     } else if (onlyInverted || (!inverted.isEmpty() && !isLookup(keys))) {
       return inverted;
     }
-    boolean firstFew =
-        plan.nodes().stream().limit(3).anyMatch(node -> node.type().equals("Limit"))
-            && isAlone(plan);
-    if (firstFew
-        && !access.orders.isEmpty()
+    List<String> order = access.orders.stream().findFirst().orElse(List.of());
+    if (access.firstFew
         && equalities.containsAll(lookups)
         && !(scans.isEmpty() && wasteful.isEmpty())) {
-      return List.of(
-          partialIfAny(ordered(withoutPredicates(equalities), access.orders.iterator().next())));
-    } else if (!keys.isEmpty() && serves.test(btree(keys))) {
-      return List.of(btree(keys));
+      return List.of(partialIfAny(ordered(lookups, order)));
+    } else if (!keys.isEmpty()) {
+      return List.of(partialIfAny(keys));
     } else if (!wasteful.isEmpty() && !access.predicates.isEmpty()) {
-      return List.of(partialIfAny(access.predicates.values().stream().limit(1).toList()));
+      return List.of(
+          partialIfAny(order.isEmpty() ? List.copyOf(access.predicates.values()) : order));
     }
     double few = SELECTIVE * access.table.rows();
     return scans.stream().anyMatch(scan -> joinKeepsFew(plan, scan, few))
@@ -241,17 +241,12 @@ public final class Candidates {
   private static boolean filtersBy(PlanNode scan, String key) {
     Set<String> names = scan.namesIn("Filter");
     StatementText parts = new StatementText(key);
-    return IntStream.range(0, parts.size()).anyMatch(i -> names.contains(parts.token(i).text()));
+    return IntStream.range(0, parts.size())
+        .anyMatch(i -> !parts.token(i + 1).is("(") && names.contains(parts.token(i).text()));
   }
 
   private boolean isOnThisTable(PlanNode scan) {
     return scan.table().equals(Optional.of(access.table.name()));
-  }
-
-  /** Whether the rows go from the scan to the sort with no join or grouping between. */
-  private static boolean isAlone(Plan plan) {
-    return plan.nodes().stream()
-        .noneMatch(node -> node.has("Join Type") || node.type().equals("Aggregate"));
   }
 
   private boolean joinKeepsFew(Plan plan, PlanNode scan, double few) {

@@ -104,17 +104,24 @@ final class ConditionReader {
       key.access().joins.put(others.get(0).columns().get(0), key.sql());
     } else if (operator.equals("=") && !own.isEmpty()) {
       note(key, key.access().equalities, "");
-    } else if (RANGES.contains(operator) && !own.isEmpty()) {
+    } else if ((RANGES.contains(operator) || isSubnetTest(side, operator)) && !own.isEmpty()) {
       note(key, key.access().ranges, "");
     } else if (CONTAINMENT.contains(operator)) {
       Type type = side.type();
       if (type.isArray() || type.isOpaque() || Set.of("jsonb", "tsvector").contains(type.name())) {
-        inverted(key, "gin", "");
+        // This class is far smaller and faster, but cannot look for a key by itself.
+        boolean byPaths = type.equals(Type.JSONB) && Set.of("@>", "@?", "@@").contains(operator);
+        inverted(key, "gin", byPaths ? " jsonb_path_ops" : "");
       } else if (Set.of(Type.Category.RANGE, Type.Category.MULTIRANGE, Type.Category.GEOMETRY)
           .contains(type.category())) {
         inverted(key, "gist", "");
       }
     }
+  }
+
+  /** The planner searches a subnet as a range of addresses. */
+  private static boolean isSubnetTest(Expression address, String operator) {
+    return address.type().category() == Type.Category.NETWORK && operator.startsWith("<<");
   }
 
   /** Those of this block that the expression reads. */

@@ -148,8 +148,9 @@ public final class IndexSearch {
   private Trial bestOfItsKind(Trial leader, PriorityQueue<Trial> queue) {
     Trial best = leader;
     for (Trial rival : queue.stream().sorted(queue.comparator()).toList()) {
-      if (rival.round() == round && !rival.harms() && !budget.isSet() && outclasses(rival, best)) {
-        best = rival;
+      if (!budget.isSet() && outclasses(rival, best)) {
+        Trial fresh = rival.round() == round ? rival : tryOut(rival.indexes()).orElse(best);
+        best = !fresh.harms() && outclasses(fresh, best) ? fresh : best;
       }
     }
     return best;

@@ -41,6 +41,9 @@ final class TableAccess {
 
   final Set<ColumnDef> columnsRead = new LinkedHashSet<>();
 
+  /** Only the first rows of an order are wanted, by a LIMIT, min or max over this table alone. */
+  boolean firstFew;
+
   TableAccess(LiveTable table) {
     this.table = table;
   }

@@ -76,8 +76,11 @@ final class PlanOutline {
             .flatMap(sort -> sort.texts("Sort Key").stream())
             .takeWhile(key -> model(select + " ORDER BY " + key, schema).isPresent())
             .collect(joining(", "));
+    String limit =
+        plan.nodes().stream().anyMatch(node -> node.type().equals("Limit")) ? " LIMIT 1" : "";
     return model(
-        select + " WHERE TRUE" + where + (order.isEmpty() ? "" : " ORDER BY " + order), schema);
+        select + " WHERE TRUE" + where + (order.isEmpty() ? "" : " ORDER BY " + order + limit),
+        schema);
   }
 
   private Stream<String> conditions() {

@@ -162,19 +162,24 @@ public final class StatementText {
   StatementText rowsFound() {
     int verb = verbIndex();
     if (!token(verb).is("update") && !token(verb).is("delete")) {
-      return editing(this::lockingClause);
+      return withoutLocks();
     }
     int table = verb + (token(verb).is("delete") ? 2 : 1);
     int end = clause(table, size(), "returning");
     int where = clause(table, end, "where");
     int others = clause(table, where, token(verb).is("delete") ? "using" : "from");
     return new StatementText(
-        "%s SELECT * FROM %s%s %s"
-            .formatted(
-                between(0, verb),
-                between(table, clause(table, others, "set")),
-                others < where ? ", " + between(others + 1, where) : "",
-                between(where, end)));
+            "%s SELECT * FROM %s%s %s"
+                .formatted(
+                    between(0, verb),
+                    between(table, clause(table, others, "set")),
+                    others < where ? ", " + between(others + 1, where) : "",
+                    between(where, end)))
+        .withoutLocks();
+  }
+
+  private StatementText withoutLocks() {
+    return editing(this::lockingClause);
   }
 
   private int verbIndex() {
@@ -270,6 +275,11 @@ public final class StatementText {
         i -> {
           if (TYPES.contains(token(i).word()) && number(token(i + 1)) > 0) {
             return new Edit(i, i + 1, between(i + 1, i + 2) + "::" + token(i).text());
+          }
+          if (token(i + 3).is("zone")
+              && token(i + 1).word().startsWith("with")
+              && number(token(i + 4)) > 0) {
+            return new Edit(i, i + 4, between(i + 4, i + 5) + "::" + between(i, i + 4));
           }
           return token(i).is("extract") && number(token(i + 2)) > 0
               ? new Edit(i, i + 3, "date_part(" + between(i + 2, i + 3) + ",")

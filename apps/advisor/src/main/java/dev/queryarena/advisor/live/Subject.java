@@ -117,14 +117,29 @@ public final class Subject {
       return Optional.empty();
     }
     LiveCatalog named = CatalogReader.read(session, statement.text());
+    LikelyValues values;
     try {
-      Relation model = ParameterTypes.infer(rows.text(), named.schema()).root();
-      String filled = new LikelyValues(session, named, model).fill(statement).text();
-      return Optional.of(
-          plan(session, new StatementText(named.forServer(Query.trusted(filled)).text())));
-    } catch (SqlError | DatabaseFailure leftToTheServer) {
+      values =
+          new LikelyValues(
+              session, named, ParameterTypes.infer(rows.text(), named.schema()).root());
+    } catch (SqlError leftToTheServer) {
       return Optional.empty();
     }
+    // The model has no type for a parameter under SET, and the server may find none either.
+    for (StatementText form : List.of(statement, rows)) {
+      try {
+        return Optional.of(
+            plan(
+                session,
+                new StatementText(
+                    named.forServer(Query.trusted(values.fill(form).text())).text())));
+      } catch (DatabaseFailure e) {
+        if (!e.isBadInput()) {
+          throw e;
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** Even to plan a change takes the right to make it; the SELECT that finds its rows does not. */

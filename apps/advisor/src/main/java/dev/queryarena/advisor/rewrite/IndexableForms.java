@@ -19,6 +19,7 @@ import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.print.SqlPrinter;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +32,9 @@ import java.util.Set;
  */
 public final class IndexableForms {
   private static final String ARRAYS = "A GIN index serves @>, and not = ANY.";
-  private static final String DAYS = "An index on a timestamp serves a range, and not its date.";
+  private static final String DAYS =
+      "An index on a timestamp serves a range, and not its date or month.";
+  private static final Set<String> UNITS = Set.of("hour", "day", "week", "month", "year");
 
   /**
    * A rewrite.
@@ -108,7 +111,44 @@ public final class IndexableForms {
         : Optional.empty();
   }
 
+  /** The equality stays, since the value may be the start of no period. */
+  private static Optional<Expression> period(Call truncated, Expression start) {
+    if (!(truncated.argument(0) instanceof Literal unit
+            && UNITS.contains(String.valueOf(unit.value())))
+        || !(truncated.argument(1) instanceof Column moment)
+        || truncated.arguments().size() > 2
+        || moment.type().equals(Type.INTERVAL)
+        || !Nodes.freeColumns(start).isEmpty()) {
+      return Optional.empty();
+    }
+    Expression end = Expressions.call("+", start, new Literal(Type.INTERVAL, "1 " + unit.value()));
+    return Optional.of(
+        Expressions.and(
+            Expressions.call(">=", moment, start),
+            Expressions.call("<=", moment, end),
+            Expressions.call("=", truncated, start)));
+  }
+
+  private static Expression dayAfter(Expression day) {
+    if (day instanceof Literal date
+        && date.value() instanceof LocalDate known
+        && known.getYear() > 0
+        && known.getYear() < 9999) {
+      return new Literal(Type.DATE, known.plusDays(1));
+    }
+    return day instanceof Call call
+            && call.is("-")
+            && call.argument(1) instanceof Literal days
+            && days.value() instanceof Long count
+            && count > 1
+        ? Expressions.call("-", call.argument(0), Literal.of(count - 1))
+        : Expressions.call("+", day, Literal.of(1));
+  }
+
   private static Optional<Expression> range(Expression side, String symbol, Expression day) {
+    if (side instanceof Call call && call.is("date_trunc") && symbol.equals("=")) {
+      return period(call, day);
+    }
     if (!(side instanceof Cast cast && cast.operand() instanceof Column moment)
         || !cast.type().equals(Type.DATE)
         || !List.of(Type.TIMESTAMP, Type.TIMESTAMPTZ).contains(moment.type())
@@ -116,7 +156,7 @@ public final class IndexableForms {
         || !Nodes.freeColumns(day).isEmpty()) {
       return Optional.empty();
     }
-    Expression next = Expressions.call("+", day, Literal.of(1));
+    Expression next = dayAfter(day);
     return Optional.ofNullable(
         switch (symbol) {
           case "=" ->

@@ -70,6 +70,10 @@ class IndexAdviceTest {
       textBlock =
           """
           users ((lower(status))) | SELECT * FROM users WHERE lower(status) = 'suspended'
+          users ((lower(email))) | SELECT * FROM users WHERE lower(email) = lower('A@b.example') LIMIT 1
+          users ((lower(email))) | SELECT * FROM users WHERE lower(email) = lower(?) LIMIT 1
+          (country, created_at DESC, id) WHERE last_login IS NULL | SELECT * FROM users WHERE country = 'DE' AND last_login IS NULL ORDER BY created_at DESC, id LIMIT 1
+          ((doc ->> 'n')) | SELECT * FROM "Sales Team"."Order" WHERE doc->>'n' = '7'
           users (email) | SELECT * FROM users WHERE email = $1
           users (email) | SELECT * FROM logins WHERE login = 'user5@example.com'
           users (email text_pattern_ops) | SELECT * FROM users WHERE email LIKE 'user5000%'
@@ -84,6 +88,17 @@ class IndexAdviceTest {
         .singleElement()
         .asString()
         .endsWith(index);
+  }
+
+  @Test
+  void aParameterNeverEntersAPartialIndex() {
+    try (Advisor advisor = new Advisor(server.url(), settings().build())) {
+      QueryAdvice advice =
+          advisor.advise(
+              "SELECT * FROM orders WHERE status = $1 AND total_amount < 100", "pending");
+
+      assertThat(indexes(advice)).containsExactly("public.orders (status, total_amount)");
+    }
   }
 
   @Test
@@ -141,7 +156,10 @@ class IndexAdviceTest {
             "SELECT * FROM \"Sales Team\".\"Order\" WHERE doc @> '{\"n\": 7}'");
 
     assertThat(indexes(plain)).containsExactly("public.users (email)");
-    assertThat(indexes(inverted)).singleElement().asString().endsWith("USING gin (doc)");
+    assertThat(indexes(inverted))
+        .singleElement()
+        .asString()
+        .endsWith("USING gin (doc jsonb_path_ops)");
     for (QueryAdvice advice : List.of(plain, inverted)) {
       assertThat(actions(advice, Action.Type.CREATE_INDEX).get(0).evidence())
           .isEqualTo(Evidence.UNTESTED);

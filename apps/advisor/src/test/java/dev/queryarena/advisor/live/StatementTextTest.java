@@ -19,6 +19,7 @@ class StatementTextTest {
           SELECT '?' FROM t WHERE a=? AND b>=? AND c IN (?,?) LIMIT ? => SELECT '?' FROM t WHERE a=$1 AND b>=$2 AND c IN ($3,$4) LIMIT $5
           SELECT FROM t WHERE a LIKE '%'||?||'%' OR a LIKE ?||'%' => SELECT FROM t WHERE a LIKE '%'||$1||'%' OR a LIKE $2||'%'
           SELECT FROM t WHERE doc ?? ? AND doc ? 'k' AND doc->'a' ?| keys => SELECT FROM t WHERE doc ? $1 AND doc ? 'k' AND doc->'a' ?| keys
+          SELECT timestamp with time zone $1 AT TIME ZONE $2 => SELECT $1::timestamp with time zone AT TIME ZONE $2
           SELECT extract($1 FROM date $2 - interval $3 day) => SELECT date_part($1, $2::date - $3::interval day)
           """)
   void readsWhatPeoplePaste(String pasted, String statement) {
@@ -31,6 +32,7 @@ class StatementTextTest {
       textBlock =
           """
           DELETE FROM t WHERE a = 1 RETURNING * => SELECT * FROM t WHERE a = 1
+          DELETE FROM t WHERE a = (SELECT a FROM t FOR UPDATE LIMIT 1) => SELECT * FROM t WHERE a = (SELECT a FROM t LIMIT 1)
           DELETE FROM t x USING u JOIN v USING (id) => SELECT * FROM t x, u JOIN v USING (id)
           UPDATE t SET a = b IS DISTINCT FROM c, d = (SELECT 1 FROM v) FROM u WHERE e => SELECT * FROM t, u WHERE e
           WITH w(a) AS (SELECT 1) UPDATE ONLY t SET a = 1 => WITH w(a) AS (SELECT 1) SELECT * FROM ONLY t

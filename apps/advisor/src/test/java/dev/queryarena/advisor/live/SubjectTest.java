@@ -102,6 +102,7 @@ class SubjectTest {
           SELECT sum(CASE WHEN id > user_id THEN $1 ELSE $2 END) FROM orders => THEN CAST($1 AS integer)
           SELECT concat($1, status), $2 FROM orders WHERE $3 IS NULL => CAST($3 AS text) IS NULL
           SELECT FROM orders JOIN (VALUES ($1), ($2)) v(n) ON n = id => (CAST($2 AS integer))
+          UPDATE orders SET status = concat($1, $2) WHERE user_id = $3 => FROM orders WHERE user_id = CAST('
           SELECT FROM auth.users WHERE role = ? => CAST('guest' AS auth.role)
           UPDATE orders SET status = $1 WHERE user_id IN ($2, $3) => status = $1 WHERE user_id IN (CAST('
           """)

@@ -46,8 +46,8 @@ import picocli.CommandLine.Option;
     },
     sortOptions = false,
     abbreviateSynopsis = true,
-    subcommands = TpchCommand.class,
-    synopsisSubcommandLabel = "[tpch]",
+    subcommands = {ApplicationsCommand.class, TpchCommand.class},
+    synopsisSubcommandLabel = "[apps | tpch]",
     footerHeading = "%nExamples:%n",
     footer = {
       "  queryarena advise --demo",
