@@ -74,6 +74,9 @@ SELECT p.team_id, t.name AS team, count(*) FROM players p LEFT JOIN teams t ON t
 -- never lookup-to-join: without a team the value is NULL, not 'none'
 SELECT (SELECT COALESCE(city, 'none') FROM teams t WHERE t.id = p.team_id) FROM players p
 
+-- never lookup-to-join: without a team, nothing is divided
+SELECT (SELECT t.id + 10 / p.age FROM teams t WHERE t.id = p.team_id) FROM players p
+
 -- never lookup-to-join: the CASE guards the division
 SELECT CASE WHEN points <> 0 THEN (SELECT name FROM teams WHERE id = 10 / points) END FROM goals
 
