@@ -1,6 +1,7 @@
 package dev.queryarena.agents.rules.edit;
 
 import static dev.queryarena.agents.rules.edit.Edits.concat;
+import static dev.queryarena.agents.rules.edit.Edits.hasSubquery;
 import static dev.queryarena.sql.model.Expressions.and;
 import static dev.queryarena.sql.model.Expressions.conjuncts;
 import static dev.queryarena.sql.model.Expressions.disjuncts;
@@ -19,10 +20,13 @@ import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Or;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Works with the conditions of a clause as a list, all of which must hold. */
 public final class Conditions {
@@ -30,11 +34,24 @@ public final class Conditions {
 
   /** The conditions that the other list lacks, however a comparison is turned. */
   public static List<Expression> minus(List<Expression> conditions, List<Expression> others) {
-    return conditions.stream().filter(condition -> !isAmong(condition, others)).toList();
+    return conditions.stream().filter(isAmong(others).negate()).toList();
   }
 
   public static List<Expression> common(List<Expression> conditions, List<Expression> others) {
-    return conditions.stream().filter(condition -> isAmong(condition, others)).toList();
+    return conditions.stream().filter(isAmong(others)).toList();
+  }
+
+  public static List<Expression> distinct(List<Expression> conditions) {
+    List<Expression> kept = new ArrayList<>();
+    Set<Object> seen = new HashSet<>();
+    for (Expression condition : conditions) {
+      if (seen.add(key(condition))
+          && !(hasSubquery(condition)
+              && kept.stream().anyMatch(other -> Nodes.alike(condition, other)))) {
+        kept.add(condition);
+      }
+    }
+    return kept;
   }
 
   public static boolean same(List<Expression> one, List<Expression> other) {
@@ -98,12 +115,16 @@ public final class Conditions {
     return Optional.empty();
   }
 
-  private static boolean isAmong(Expression condition, List<Expression> others) {
+  private static Predicate<Expression> isAmong(List<Expression> others) {
+    Set<Object> plain = others.stream().map(Conditions::key).collect(Collectors.toSet());
+    List<Expression> nested = others.stream().filter(Edits::hasSubquery).toList();
+    return condition ->
+        plain.contains(key(condition))
+            || nested.stream().anyMatch(other -> Nodes.alike(condition, other));
+  }
+
+  private static Object key(Expression condition) {
     List<Comparison> readings = Comparison.readings(condition);
-    return others.stream()
-        .anyMatch(
-            other ->
-                Nodes.alike(condition, other)
-                    || !Collections.disjoint(readings, Comparison.readings(other)));
+    return readings.isEmpty() ? condition : Set.copyOf(readings);
   }
 }

@@ -87,16 +87,17 @@ final class Simplification {
 
   /** Drops a condition that repeats another or that is certain, and spells out {@code x = x}. */
   static Optional<FlatSelect> dropFilter(FlatSelect block) {
-    for (int i = block.where().size() - 1; i >= 0; i--) {
-      List<Expression> others = new ArrayList<>(block.where());
-      Expression condition = others.remove(i);
-      if (minus(List.of(condition), others).isEmpty()
-          || first(Comparison.readings(condition), Comparison::outcome).orElse(false)
-          || (condition instanceof Is is
-              && is.test() == Is.Test.NOT_NULL
-              && block.withWhere(others).neverNull(is.operand()))) {
-        return Optional.of(block.withWhere(others));
+    List<Expression> kept = new ArrayList<>(Conditions.distinct(block.where()));
+    kept.removeIf(test -> first(Comparison.readings(test), Comparison::outcome).orElse(false));
+    for (Expression test : List.copyOf(kept)) {
+      if (test instanceof Is is
+          && is.test() == Is.Test.NOT_NULL
+          && block.withWhere(minus(kept, List.of(test))).neverNull(is.operand())) {
+        kept.remove(test);
       }
+    }
+    if (kept.size() < block.where().size()) {
+      return Optional.of(block.withWhere(kept));
     }
     return block.rewriteWhere(
         condition ->

@@ -42,27 +42,30 @@ final class NeedlessJoins {
   /** Merges two readings of a table that always stand for the same row. */
   static Optional<FlatSelect> mergeRepeated(FlatSelect block) {
     List<JoinedTable> tables = block.tables();
-    return first(
-        tables,
-        repeat ->
-            first(
-                tables.subList(0, tables.indexOf(repeat)),
-                earlier ->
-                    repeat
-                        .columnsIn(earlier, block.facts())
-                        .filter(columns -> isSameRow(block, earlier, repeat, columns))
-                        .map(block.without(List.of(repeat))::substitute)));
+    for (JoinedTable repeat : tables) {
+      List<Expression> conditions = block.conditionsOn(repeat);
+      for (JoinedTable earlier : tables.subList(0, tables.indexOf(repeat))) {
+        Map<Column, Column> columns = repeat.columnsIn(earlier, block.facts()).orElse(null);
+        if (columns != null
+            && (earlier.optional()
+                ? isSameLookup(block, earlier, repeat, columns)
+                : isSameKey(block.facts(), repeat, conditions, columns))) {
+          return Optional.of(block.without(List.of(repeat)).substitute(columns));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  private static boolean isSameRow(
+  private static boolean isSameLookup(
       FlatSelect block, JoinedTable earlier, JoinedTable repeat, Map<Column, Column> columns) {
-    Facts facts = block.facts();
-    if (earlier.optional()) {
-      return Conditions.same(earlier.on(), conjuncts(Nodes.replace(and(repeat.on()), columns)))
-          && !earlier.isReadBy(and(repeat.on()))
-          && block.rowsOf(List.of(repeat), repeat.on()).given(List.of()).fixesRow();
-    }
-    List<Expression> conditions = block.conditionsOn(repeat);
+    return Conditions.same(earlier.on(), conjuncts(Nodes.replace(and(repeat.on()), columns)))
+        && !earlier.isReadBy(and(repeat.on()))
+        && block.rowsOf(List.of(repeat), repeat.on()).given(List.of()).fixesRow();
+  }
+
+  private static boolean isSameKey(
+      Facts facts, JoinedTable repeat, List<Expression> conditions, Map<Column, Column> columns) {
     List<Column> shared = new ArrayList<>();
     for (Comparison equality : Comparison.equalities(conditions)) {
       if (equality.left() instanceof Column own && equality.right().equals(columns.get(own))) {

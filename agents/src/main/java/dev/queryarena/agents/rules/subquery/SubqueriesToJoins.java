@@ -121,7 +121,9 @@ final class SubqueriesToJoins {
               .inner(scalar.query())
               .filter(query -> query.isSimple() && query.isCorrelated() && query.hasMovableTables())
               .filter(
-                  query -> !hasSubquery(query.select().where()) && !query.canFail(List.of(query.select())))
+                  query ->
+                      !hasSubquery(query.select().where())
+                          && !query.canFail(List.of(query.select())))
               .map(FlatSelect::copy)
               .orElse(null);
       List<JoinedTable> chain = lookup == null ? List.of() : chain(lookup);

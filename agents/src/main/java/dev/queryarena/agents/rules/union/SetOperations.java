@@ -206,8 +206,13 @@ final class SetOperations {
         .reduce((left, right) -> SetOperation.of(SetOperation.Operator.UNION, all, left, right));
   }
 
-  /** All that a chain of unions puts together; none unless rules can look into each. */
+  /** All that a whole chain of unions puts together; none unless rules can look into each. */
   private static List<FlatSelect> branches(SetOperation set, Surroundings around) {
+    if (around.reader() instanceof SetOperation chain
+        && chain.operator() == set.operator()
+        && chain.all() == set.all()) {
+      return List.of();
+    }
     List<FlatSelect> branches = new ArrayList<>();
     Deque<Relation> waiting = new ArrayDeque<>(List.of(set));
     while (!waiting.isEmpty()) {
