@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every engine must do. Queries here skip the gate, to reach the engine's own defences. */
@@ -164,6 +165,26 @@ public abstract class EngineContract {
       assertThat(rows(run(league, sql))).isEqualTo(first);
       assertThat(rows(engine.replay(league, List.of(query)).get(0))).isEqualTo(firstReplayed);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT (id + 32767)::smallint + 1::smallint FROM teams | 22003",
+        "SELECT (id + 40000)::smallint FROM teams | 22003",
+        "SELECT (id + 100)::numeric(3,1) FROM teams | 22003",
+        "SELECT 1.0 / id FROM teams | 22012",
+        "SELECT name::int FROM teams | 22P02",
+        "SELECT (SELECT id FROM players) | 21000",
+      })
+  void anErrorHasPostgresqlsCode(String sql, String code) {
+    assertThat(run(league(1), sql))
+        .isInstanceOfSatisfying(
+            QueryFailure.class,
+            failure ->
+                assertThat(List.of(failure.kind(), failure.sqlState()))
+                    .containsExactly(Kind.RUNTIME_ERROR, code));
   }
 
   @Test

@@ -8,9 +8,13 @@ import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engines;
+import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.io.Json;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.Query;
 import dev.queryarena.sql.analysis.Effects;
 import dev.queryarena.sql.analysis.Facts;
 import dev.queryarena.sql.analysis.Ties;
@@ -20,10 +24,13 @@ import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.print.SqlPrinter;
 import dev.queryarena.testing.Prerequisites;
 import dev.queryarena.testing.Shared;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Files;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,16 +38,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A query printed from its model has the same rows and column types on PostgreSQL. */
+/** A query printed from its model has the same rows and column types on PostgreSQL and on H2. */
 @Tag("slow")
 class RoundTripTest {
   private static final TaskLibrary LIBRARY =
       TaskLibrary.builtIn(TpchData.SMALLEST_SCALE).everything();
+
+  /** Of the queries that PostgreSQL ran, those for which H2 lacks a feature or is too slow. */
+  private static final List<String> BEYOND_H2 = new ArrayList<>();
+
+  private static int ran;
 
   @Test
   void theLibraryAndTpch() throws SQLException {
@@ -103,8 +117,43 @@ class RoundTripTest {
         assertThat(result(database, printed, steady))
             .as(printed)
             .isEqualTo(result(database, bound.engineText(), steady));
+        sameOnH2(data, Query.trusted(query), database, steady);
       }
     }
+  }
+
+  private static void sameOnH2(Snapshot data, Query query, Database postgres, boolean steady) {
+    Outcome onH2 = Shared.h2(Engines::h2).measure(data, query, 3_000_000).outcome();
+    if (postgres.query(query, Duration.ofMinutes(1)) instanceof ResultTable expected) {
+      ran++;
+      if (onH2 instanceof ResultTable actual) {
+        assertThat(actual.columns()).as(query.text()).isEqualTo(expected.columns());
+        assertThat(lines(actual, steady)).as(query.text()).isEqualTo(lines(expected, steady));
+      } else {
+        assertThat(((QueryFailure) onH2).kind())
+            .as(query + ": " + onH2)
+            .isIn(QueryFailure.Kind.UNSUPPORTED, QueryFailure.Kind.TIMEOUT);
+        BEYOND_H2.add(query + ": " + onH2);
+      }
+    }
+  }
+
+  @AfterAll
+  static void nearlyAllRunOnH2() {
+    assertThat(BEYOND_H2).hasSizeLessThanOrEqualTo(ran / 20);
+  }
+
+  private static List<String> lines(ResultTable table, boolean steady) {
+    return table.rows().stream()
+        .map(row -> steady ? row.stream().map(RoundTripTest::rounded).toList().toString() : "")
+        .sorted()
+        .toList();
+  }
+
+  private static String rounded(@Nullable Object value) {
+    return value instanceof BigDecimal || (value instanceof Double real && Double.isFinite(real))
+        ? new BigDecimal(value.toString(), new MathContext(12)).stripTrailingZeros().toString()
+        : String.valueOf(value);
   }
 
   /** The columns' types and the rows, of which only the number counts where ties may show. */

@@ -3,12 +3,14 @@ package dev.queryarena.engine.h2;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Edits H2's bytecode inside the worker, where H2 offers no hook. */
 final class H2Bytecode {
@@ -19,6 +21,38 @@ final class H2Bytecode {
   }
 
   private H2Bytecode() {}
+
+  /**
+   * Makes a class call the target's static methods in place of those that have these names. An
+   * object that was called becomes the first argument.
+   */
+  static void redirect(
+      Class<?> neighbour, String className, Set<String> callees, Class<?> target, int calls)
+      throws IOException, IllegalAccessException {
+    edit(
+        neighbour,
+        className,
+        calls,
+        (method, next, edited) ->
+            new MethodVisitor(Opcodes.ASM9, next) {
+              @Override
+              public void visitMethodInsn(
+                  int opcode, String owner, String name, String descriptor, boolean isInterface) {
+                if (!callees.contains(name)) {
+                  super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+                  return;
+                }
+                edited.run();
+                String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + owner + ";";
+                super.visitMethodInsn(
+                    Opcodes.INVOKESTATIC,
+                    Type.getInternalName(target),
+                    name,
+                    "(" + receiver + descriptor.substring(1),
+                    false);
+              }
+            });
+  }
 
   /**
    * Defines an edited class. H2 must not have loaded it yet.

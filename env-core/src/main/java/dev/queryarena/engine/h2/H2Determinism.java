@@ -1,13 +1,11 @@
 package dev.queryarena.engine.h2;
 
 import java.io.IOException;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.h2.command.query.QueryOrderBy;
 import org.h2.engine.SessionLocal;
 import org.h2.util.Permutations;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 
 /** Takes luck and timing out of H2's choices, so that results and counted work repeat. */
 final class H2Determinism {
@@ -29,34 +27,13 @@ final class H2Determinism {
 
   static void install() throws IOException, IllegalAccessException {
     // Random pivots decide which tied rows a LIMIT or OFFSET keeps, and in which order.
-    redirect(Permutations.class, "Utils", "randomInt", 1);
+    H2Bytecode.redirect(Permutations.class, "Utils", Set.of("randomInt"), Steady.class, 1);
     // The search for a join order ends early on a slow machine. It has a bound of its own too.
-    redirect(QueryOrderBy.class, "Optimizer", "nanoTime", 2);
+    H2Bytecode.redirect(QueryOrderBy.class, "Optimizer", Set.of("nanoTime"), Steady.class, 2);
   }
 
   /** ANY_VALUE draws from the session's generator. */
   static void reseed(SessionLocal session) {
     session.getRandom().setSeed(0);
-  }
-
-  private static void redirect(Class<?> neighbour, String className, String callee, int calls)
-      throws IOException, IllegalAccessException {
-    H2Bytecode.edit(
-        neighbour,
-        className,
-        calls,
-        (method, next, edited) ->
-            new MethodVisitor(Opcodes.ASM9, next) {
-              @Override
-              public void visitMethodInsn(
-                  int opcode, String owner, String name, String descriptor, boolean isInterface) {
-                String target = owner;
-                if (name.equals(callee)) {
-                  target = Type.getInternalName(Steady.class);
-                  edited.run();
-                }
-                super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
-              }
-            });
   }
 }

@@ -41,6 +41,7 @@ final class H2Worker {
     try {
       H2Determinism.install();
       H2WorkCounter.install();
+      H2SharedQueries.install();
     } catch (LinkageError e) {
       // The parent listens only once it has asked.
       H2Message.receive(new DataInputStream(System.in));

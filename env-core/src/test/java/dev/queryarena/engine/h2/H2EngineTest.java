@@ -62,6 +62,38 @@ class H2EngineTest extends EngineContract {
   }
 
   @Test
+  void anAverageInASubqueryIsComputedOnce() {
+    Query query =
+        Query.parse("SELECT count(*) FROM players WHERE goals > (SELECT avg(goals) FROM players)");
+    assertThat(engine.measure(league(20), query, 1_000_000).work()).isLessThan(5 * 200);
+  }
+
+  /** Were a step to double the time, the worker would give up. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM (%s) s WHERE id >= 0",
+        "SELECT id FROM teams WHERE id IN (%s)",
+        "SELECT id FROM teams WHERE (id, id) NOT IN (SELECT -1, id FROM (%s) s)",
+        "SELECT id FROM (%s) s GROUP BY ROLLUP (id) HAVING id >= 0",
+        "SELECT id FROM (%s) s FULL JOIN teams USING (id)",
+        "WITH c AS (%s) SELECT id FROM c JOIN c d USING (id)",
+      })
+  void nestedQueriesTakeNoExponentialTime(String step) {
+    String sql = "SELECT id FROM teams";
+    for (int depth = 0; depth < 30; depth++) {
+      sql = step.formatted(sql);
+    }
+    assertThat(rows(run(league(1), sql))).containsExactly(row(0L));
+  }
+
+  @Test
+  void aLongChainOfOperatorsFitsTheStack() {
+    assertThat(rows(run(league(1), "SELECT id" + " + 1".repeat(550) + " FROM teams")))
+        .containsExactly(row(550L));
+  }
+
+  @Test
   void aWorkerKilledFromOutsideIsReplaced() {
     assertStillWorks();
     List<ProcessHandle> workers =

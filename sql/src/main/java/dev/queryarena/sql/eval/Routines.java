@@ -56,19 +56,19 @@ public final class Routines {
   }
 
   /**
-   * The average, variance or standard deviation of numerics, by its aggregate's name. A sample
-   * needs two values, and the others one.
+   * The average, variance or standard deviation of one numeric or more, by its aggregate's name.
    */
-  public static BigDecimal ofMoments(String name, long count, BigDecimal sum, BigDecimal squares) {
+  public static @Nullable BigDecimal ofMoments(
+      String name, long count, BigDecimal sum, BigDecimal squares) {
     BigDecimal size = BigDecimal.valueOf(count);
     if (name.equals("avg")) {
       return NumberFunctions.divide(sum, size);
     }
     BigDecimal excess = squares.multiply(size).subtract(sum.pow(2));
-    if (excess.signum() == 0) {
-      return BigDecimal.ZERO;
-    }
     BigDecimal degrees = name.endsWith("_pop") ? size : size.subtract(BigDecimal.ONE);
+    if (excess.signum() == 0) {
+      return degrees.signum() == 0 ? null : BigDecimal.ZERO;
+    }
     BigDecimal variance = NumberFunctions.divide(excess, size.multiply(degrees));
     return name.startsWith("var")
         ? variance

@@ -7,10 +7,13 @@ import dev.queryarena.sql.function.Catalog;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Frame;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Subquery;
 import dev.queryarena.sql.model.Window;
 import dev.queryarena.sql.model.WindowCall;
 import dev.queryarena.sql.syntax.SqlText;
@@ -107,6 +110,11 @@ final class AggregateWriter {
             + over;
     if (name.equals("count")) {
       return "COUNT(" + distinct + counted(call) + ")" + tail;
+    } else if (call.routine().parameters().equals(List.of(Type.INTERVAL))
+        && IntervalTotals.NAMES.contains(name)
+        && !call.distinct()) {
+      return "interval_totals(%s, '%s')%s"
+          .formatted(expressions.list(call.arguments()), name, tail);
     } else if (!call.routine().is(name)
         || (!call.routine().parameters().stream().allMatch(H2Types::isOrdered)
             && (call.distinct()
@@ -115,12 +123,14 @@ final class AggregateWriter {
     }
     List<Expression> arguments = call.arguments();
     Type type = call.type();
-    if (Moments.NAMES.contains(name) && (type.isFloat() || !name.equals("sum"))) {
-      String moments = "moments(%s%s, '%s')".formatted(distinct, expressions.list(arguments), name);
-      return type.isFloat() ? cast(moments + tail, type) : moments + tail;
-    }
     return switch (name) {
-      case "sum", "min", "max", "any_value", "bool_and", "bool_or", "every", "bit_and", "bit_or" ->
+      case "avg", "variance", "var_samp", "var_pop", "stddev", "stddev_samp", "stddev_pop" ->
+          moments(call, distinct, tail);
+      case "sum" -> {
+        String sum = "SUM(" + distinct + expressions.list(arguments) + ")" + tail;
+        yield type.isFloat() ? cast(sum, type) : sum;
+      }
+      case "min", "max", "any_value", "bool_and", "bool_or", "every", "bit_and", "bit_or" ->
           name + "(" + distinct + expressions.key(arguments.get(0)) + ")" + tail;
       case "mode", "percentile_disc" ->
           name + "(" + expressions.list(arguments) + ")" + within + tail;
@@ -151,6 +161,36 @@ final class AggregateWriter {
       }
       default -> throw lacking;
     };
+  }
+
+  /**
+   * An average or variance from sums, to PostgreSQL's last digit. H2's own, in doubles, serves
+   * where that would run a subquery twice.
+   */
+  private String moments(Aggregate call, String distinct, String tail) {
+    String name = call.routine().name();
+    Expression argument = call.arguments().get(0);
+    boolean average = call.is("avg");
+    if (call.type().isFloat()
+        || (call.distinct() && !average)
+        || !argument.all(Subquery.class).isEmpty()) {
+      String inexact =
+          cast(name + "(" + distinct + expressions.write(argument) + ")" + tail, Type.DOUBLE);
+      return call.type().isFloat()
+          ? inexact
+          : routines.conversion(inexact, Type.DOUBLE, call.sizedType());
+    }
+    String value = expressions.write(argument);
+    Expression wide = Conversions.convert(argument, Type.NUMERIC);
+    return routines.write(
+        PostgresRoutines.MOMENTS,
+        List.of(
+            SqlText.literal(name),
+            "COUNT(" + distinct + value + ")" + tail,
+            "SUM(" + distinct + value + ")" + tail,
+            average
+                ? "0"
+                : "SUM(" + expressions.write(Expressions.call("*", wide, wide)) + ")" + tail));
   }
 
   private String counted(Aggregate count) {

@@ -145,7 +145,7 @@ final class ExpressionWriter {
     String text = SqlText.literal(type.equals(Type.CHAR) ? ValueCasts.toRow(value, type) : value);
     return switch (type.kind()) {
       case INTEGER, BOOLEAN, CHAR, TEXT -> text;
-      case OTHER -> routines.stored(text, ColumnType.of(type));
+      case OTHER -> routines.canonical(text, type);
       default -> cast(text, type);
     };
   }

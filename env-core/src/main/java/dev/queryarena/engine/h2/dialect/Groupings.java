@@ -1,5 +1,7 @@
 package dev.queryarena.engine.h2.dialect;
 
+import dev.queryarena.sql.analysis.Effects;
+import dev.queryarena.sql.analysis.Facts;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Column;
@@ -15,6 +17,7 @@ import dev.queryarena.sql.model.Output;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.SetOperation;
+import dev.queryarena.sql.model.SortKey;
 import dev.queryarena.sql.model.Source;
 import dev.queryarena.sql.model.Subquery;
 import dev.queryarena.sql.model.With;
@@ -48,7 +51,19 @@ final class Groupings {
     aggregates = Set.copyOf(select.aggregates());
     beyondH2 =
         select.groupingSets().size() > 1
-            || keys.stream().anyMatch(key -> !H2Types.isOrdered(key.type()) || isConstant(key));
+            || keys.stream().anyMatch(key -> !H2Types.isOrdered(key.type()) || isConstant(key))
+            || hidesKeyAndOrder(select);
+  }
+
+  /** H2 would take the one for the other if it gives them one name, such as {@code ?column?}. */
+  private static boolean hidesKeyAndOrder(Select select) {
+    List<Expression> sorted =
+        Stream.concat(select.distinctOn().stream(), select.order().stream().map(SortKey::value))
+            .toList();
+    return !select.values().containsAll(sorted)
+        && !Stream.concat(select.values().stream(), sorted.stream())
+            .toList()
+            .containsAll(select.groupKeys());
   }
 
   static Select lower(Select select) {
@@ -61,7 +76,11 @@ final class Groupings {
         (Select)
             Nodes.mapChildren(
                 results.withGroupingSets(List.of()), result -> overSlots(result, true, false));
-    if (!beyondH2) {
+    // H2 computes the results of a group before HAVING has dropped it.
+    boolean guarded =
+        !select.having().equals(Literal.TRUE)
+            && Effects.canFail(outer.withWhere(Literal.TRUE), Facts.of(outer));
+    if (!beyondH2 && !guarded) {
       return select;
     }
     List<List<Expression>> sets = select.groupingSets();

@@ -85,7 +85,11 @@ final class Memberships {
 
   /** H2 gives up on a row at the sight of a NULL, though its other fields may decide. */
   private static Expression rowTest(Quantified test) {
-    return Expressions.coalesce(quantified(test), rowByRow(test));
+    // Its test is the quicker, but using both at each level would double the text.
+    return test.query().all(Quantified.class).stream()
+            .anyMatch(inner -> inner.operands().size() > 1)
+        ? rowByRow(test)
+        : Expressions.coalesce(quantified(test), rowByRow(test));
   }
 
   private static Expression rowByRow(Quantified test) {

@@ -45,12 +45,20 @@ public final class PostgresRoutines {
               .formatted(PostgresRoutines.class.getName()),
           "CREATE ALIAS as_postgres_numeric DETERMINISTIC FOR '%s.numeric'"
               .formatted(PostgresRoutines.class.getName()),
-          "CREATE AGGREGATE moments FOR '%s'".formatted(Moments.class.getName()));
+          "CREATE AGGREGATE interval_totals FOR '%s'".formatted(IntervalTotals.class.getName()));
 
   /** The number by which intervals compare. */
   static final Routine SPAN =
       Routine.syntactic(
           "span", Notation.CONSTRUCT, List.of(Type.INTERVAL), Type.BIGINT, Trait.STRICT);
+
+  /** An aggregate's name, and the count, sum and sum of squares of its values. */
+  static final Routine MOMENTS =
+      Routine.syntactic(
+          "moments",
+          Notation.CONSTRUCT,
+          List.of(Type.TEXT, Type.BIGINT, Type.NUMERIC, Type.NUMERIC),
+          Type.NUMERIC);
 
   /** A text that is the same for equal values. */
   static final Routine IDENTITY =
@@ -127,12 +135,27 @@ public final class PostgresRoutines {
           values.get(0), routine.parameters().get(0), ColumnType.of(routine.result(), sizes));
     } else if (routine.is("span")) {
       return values.get(0) instanceof Interval interval ? interval.span() : null;
+    } else if (routine.is("moments")) {
+      return values.get(2) instanceof BigDecimal sum
+          ? Routines.ofMoments(
+              (String) requireNonNull(values.get(0)),
+              (Long) requireNonNull(values.get(1)),
+              sum,
+              (BigDecimal) requireNonNull(values.get(3)))
+          : null;
     } else if (routine.is("identity")) {
       CannotTell.unless(
           !TRAILING_ZERO.matcher(String.valueOf(values.get(0))).find(), "equal numbers in JSON");
       return values.get(0);
     }
-    return Routines.apply(routine, values);
+    try {
+      return Routines.apply(routine, values);
+    } catch (CannotTell doubt) {
+      if (InexactFunctions.has(routine)) {
+        return InexactFunctions.apply(routine, values);
+      }
+      throw doubt;
+    }
   }
 
   private static @Nullable Object read(Value value, Type type, JdbcConnection h2) {

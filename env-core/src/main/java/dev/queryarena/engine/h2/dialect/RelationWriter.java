@@ -239,7 +239,9 @@ final class RelationWriter {
   }
 
   private String count(Expression rows, int ifNull) {
-    return "COALESCE(" + expressions.write(rows) + ", " + ifNull + ")";
+    return rows instanceof Literal literal
+        ? String.valueOf(literal.isNull() ? ifNull : literal.value())
+        : "COALESCE(" + expressions.write(rows) + ", " + ifNull + ")";
   }
 
   private String from(Select select) {
@@ -298,7 +300,7 @@ final class RelationWriter {
       define(id, derived.query());
       return source(new CteScan(id, derived.alias(), derived.columns()));
     }
-    String alias = unique(source.alias());
+    String alias = unique(source.alias().isEmpty() ? "sub" : source.alias());
     List<Column> columns = source.columns();
     if (source instanceof Scan scan) {
       for (int i = 0; i < columns.size(); i++) {

@@ -20,7 +20,7 @@ final class RoutineCalls {
 
   String call(Routine routine, List<String> arguments) {
     BeyondH2.unless(
-        Routines.knows(routine),
+        Routines.knows(routine) || InexactFunctions.has(routine),
         routine.parameters().stream()
             .map(Type::sql)
             .collect(joining(", ", routine.name() + "(", ")")));
@@ -39,7 +39,7 @@ final class RoutineCalls {
     return type.equals(Type.NUMERIC) ? canonical(value, type) : cast(value, type);
   }
 
-  /** A table's column or a constant, which holds the text that it was given. */
+  /** A table's column, which holds the text that it was given. */
   String stored(String value, ColumnType type) {
     if (type.equals(ColumnType.of(Type.CHAR))) {
       return "RTRIM(" + value + ")";
@@ -66,7 +66,8 @@ final class RoutineCalls {
         !(losesScale && showsScale), "the trailing zeros of a numeric that has no declared scale");
   }
 
-  private String canonical(String value, Type type) {
+  /** As PostgreSQL would write it. */
+  String canonical(String value, Type type) {
     return conversion(value, type, ColumnType.of(type));
   }
 

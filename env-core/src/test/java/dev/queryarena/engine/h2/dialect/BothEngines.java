@@ -95,12 +95,14 @@ final class BothEngines {
     return texts.stream().sorted().toList();
   }
 
-  /** A sum of floats depends on its order, and results are compared without trailing zeros. */
+  /** A sum of floats depends on its order, and a power or logarithm is not exact. */
   private static String text(@Nullable Object value) {
     if (value instanceof Double real && Double.isFinite(real)) {
       return text(new BigDecimal(real, new MathContext(6)));
     }
     return SqlText.literal(
-        value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+        value instanceof BigDecimal number
+            ? number.round(new MathContext(12)).stripTrailingZeros()
+            : value);
   }
 }
