@@ -68,9 +68,9 @@ class LatencyTest {
     TimedTables tables = TimedTables.of(new Snapshot(NOTES, Map.of("notes", rows)), "notes", false);
     List<TimedQuery> queries =
         List.of(
-            query("count", "", "SELECT COUNT(*) FROM notes"),
+            query("count", "", "SELECT COUNT(abs(id)) FROM notes"),
             query("count", "flawed", "SELECT COUNT(*) FROM notes WHERE id > 0"),
-            query("lateral", "", "SELECT b FROM notes, LATERAL (SELECT id + 1 AS b) AS l"),
+            query("sine", "", "SELECT sind(id) FROM notes"),
             query("endless", "", "SELECT MAX(a.id + b.id + c.id) FROM notes a, notes b, notes c"),
             query("broken", "", "SELECT 1 / (id - 7) FROM notes"));
     LatencyWorkload workload =
@@ -89,12 +89,12 @@ class LatencyTest {
         .containsExactly(
             "h2 count: ok 1",
             "h2 count (flawed): different 0",
-            "h2 lateral: unsupported 0",
+            "h2 sine: unsupported 0",
             "h2 endless: timeout 0",
             "h2 broken: failed 0",
             "postgres count: ok 1",
             "postgres count (flawed): different 0",
-            "postgres lateral: ok 1",
+            "postgres sine: ok 1",
             "postgres endless: timeout 0",
             "postgres broken: failed 0");
     assertThat(RunFile.JMH.in(folder)).content().contains("LatencyBenchmark.query");

@@ -54,7 +54,7 @@ final class H2Failures {
   }
 
   /** The code is that of a feature that is not supported. */
-  private static QueryFailure onTheseRows(String message) {
+  static QueryFailure onTheseRows(String message) {
     return new QueryFailure(Kind.UNSUPPORTED, message, "0A000");
   }
 

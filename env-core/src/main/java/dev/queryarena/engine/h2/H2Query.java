@@ -2,6 +2,7 @@ package dev.queryarena.engine.h2;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Sets;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
@@ -12,21 +13,32 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.CteScan;
+import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.With;
 import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.value.SqlFailure;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query as H2 gets it: printed from its model or, if it does not bind, as the harness wrote it.
  *
  * @param columns as PostgreSQL reports them; none if it does not bind
+ * @param dividesEarly H2 may divide where PostgreSQL does not
  * @param obstacle why H2 cannot run it, if so; the SQL then fails for that reason
  * @param rejection why it does not bind, if so
  */
 record H2Query(
     String sql,
     List<ResultTable.Column> columns,
+    boolean dividesEarly,
     @Nullable QueryFailure obstacle,
     @Nullable QueryFailure rejection) {
   /** By the identity of a model, since a grade sends one query several times. */
@@ -40,7 +52,11 @@ record H2Query(
       QueryFailure.Kind kind =
           e.isRefused() ? QueryFailure.Kind.REFUSED : QueryFailure.Kind.INVALID;
       return new H2Query(
-          query.text(), List.of(), null, new QueryFailure(kind, String.valueOf(e.getMessage())));
+          query.text(),
+          List.of(),
+          false,
+          null,
+          new QueryFailure(kind, String.valueOf(e.getMessage())));
     }
   }
 
@@ -50,15 +66,41 @@ record H2Query(
           model.columns().stream()
               .map(column -> new ResultTable.Column(column.name(), kind(column.type())))
               .toList();
-      return new H2Query(H2Sql.print(model), columns, null, null);
+      return new H2Query(H2Sql.print(model), columns, dividesEarly(model), null, null);
     } catch (BeyondH2 e) {
       String reason = String.valueOf(e.getMessage());
       return new H2Query(
           "SELECT SIGNAL('0A000', " + SqlText.literal(reason) + ")",
           List.of(),
+          false,
           new QueryFailure(QueryFailure.Kind.UNSUPPORTED, reason),
           null);
     }
+  }
+
+  /** H2 computes all of a subquery's outputs, even for rows that the query around it drops. */
+  private static boolean dividesEarly(Relation model) {
+    boolean filtered =
+        model.all(Select.class).stream()
+            .filter(select -> select.leaves().size() > 1 || !select.where().equals(Literal.TRUE))
+            .flatMap(select -> select.leaves().stream())
+            .anyMatch(leaf -> leaf instanceof Derived || leaf instanceof CteScan);
+    Set<Select> inner = Sets.newIdentityHashSet();
+    Nodes.walk(
+        model,
+        node -> {
+          if (node instanceof With with) {
+            with.ctes().forEach(cte -> inner.addAll(cte.query().all(Select.class)));
+          } else if (node instanceof Derived derived) {
+            inner.addAll(derived.all(Select.class));
+          }
+          return !(node instanceof Derived);
+        });
+    return filtered
+        && inner.stream()
+            .flatMap(select -> select.values().stream())
+            .flatMap(value -> Nodes.outsideSubqueries(value, Call.class).stream())
+            .anyMatch(call -> call.is("/") || call.is("%"));
   }
 
   private static ColumnType.Kind kind(Type type) {
@@ -73,6 +115,10 @@ record H2Query(
   /** What H2's outcome means for the query. */
   Outcome outcome(Outcome ofH2) {
     if (ofH2 instanceof QueryFailure failure) {
+      if (dividesEarly && failure.sqlState().equals(SqlFailure.State.DIVISION_BY_ZERO.code())) {
+        return H2Failures.onTheseRows(
+            "it divides by zero in a subquery, where PostgreSQL might not");
+      }
       return failure.kind() == QueryFailure.Kind.UNSUPPORTED
               && failure.isLasting()
               && rejection != null

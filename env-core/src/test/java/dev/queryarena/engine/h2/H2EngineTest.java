@@ -25,6 +25,7 @@ class H2EngineTest extends EngineContract {
       strings = {
         "SELECT * FROM teams t FULL JOIN players p ON p.team < t.id",
         "SELECT to_json(t) FROM teams t",
+        "SELECT r FROM (SELECT goals, 1 / goals AS r FROM players) p WHERE goals <> 0",
         "SELECT to_tsvector('simple', name) FROM teams",
         "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT 1 FROM r) SELECT n FROM r",
       })

@@ -35,9 +35,9 @@ public final class TextInput {
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ t]"
+          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[ t]"
               + CLOCK
-              + " ?(?<zone>z|utc|[-+](?:0\\d|1[0-5])(?::?[0-5]\\d)?)?)?");
+              + " ?| )(?<zone>z|utc|[-+](?:0\\d|1[0-5])(?::?[0-5]\\d)?)?)?");
   private static final Pattern ANY_MOMENT =
       Pattern.compile("\\d|now|today|tomorrow|yesterday|epoch|infinity|allballs");
   private static final Pattern UUID = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");

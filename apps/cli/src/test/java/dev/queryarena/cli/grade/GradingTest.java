@@ -91,13 +91,13 @@ class GradingTest {
 
   @Test
   void whatH2CannotRunIsSentToPostgres() {
-    String lateral =
-        "SELECT first_name, last_name, email FROM customers c"
-            + " CROSS JOIN LATERAL (SELECT 1 FROM orders o WHERE o.customer_id = c.id LIMIT 1) o";
-    Grade onH2 = graders.get(EngineKind.H2).grade(EASY, lateral);
+    String fullText =
+        "SELECT first_name, last_name, email FROM customers c WHERE to_tsvector('simple', coalesce(email, '')) IS NOT NULL"
+            + " AND EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id)";
+    Grade onH2 = graders.get(EngineKind.H2).grade(EASY, fullText);
     assertThat(onH2.verdict()).isEqualTo(Verdict.UNSUPPORTED);
     assertThat(onH2.message()).contains("--engine postgres");
-    assertThat(graders.get(EngineKind.POSTGRES).grade(EASY, lateral).verdict())
+    assertThat(graders.get(EngineKind.POSTGRES).grade(EASY, fullText).verdict())
         .isEqualTo(Verdict.CORRECT);
   }
 

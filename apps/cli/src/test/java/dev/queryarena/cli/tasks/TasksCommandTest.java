@@ -121,7 +121,7 @@ class TasksCommandTest {
               - {task_id: wrong, slow_query: SELECT COUNT(*) FROM t, reference_query: SELECT COUNT(b) FROM t}
               - {task_id: idle, slow_query: SELECT a FROM t, reference_query: SELECT t.a FROM t}
               - {task_id: harmless, slow_query: SELECT a FROM t, traps: SELECT a + 0 FROM t}
-              - {task_id: beyond, slow_query: SELECT a FROM t EXCEPT ALL SELECT b FROM t}
+              - {task_id: beyond, slow_query: SELECT sind(a) FROM t}
             """);
 
     Cli run = Cli.run("tasks", "verify", "--tasks", pack, "--engine", "h2", "--level=quick");

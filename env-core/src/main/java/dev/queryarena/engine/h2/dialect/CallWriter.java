@@ -151,6 +151,10 @@ final class CallWriter {
     Type from = cast.operand().type();
     Type to = cast.type();
     String value = write(cast.operand());
+    if (cast.operand() instanceof Literal label
+        && to.labels().contains(String.valueOf(label.value()))) {
+      return cast(value, to);
+    }
     if (cast.sizedType().isSized() || from.isUnknown()) {
       return routines.conversion(value, from, cast.sizedType());
     } else if (H2Types.widens(from, to)) {

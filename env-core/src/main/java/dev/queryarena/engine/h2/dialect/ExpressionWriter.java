@@ -186,6 +186,6 @@ final class ExpressionWriter {
     } else if (subquery instanceof ArrayOf) {
       return routines.array("ARRAY" + query, subquery.query().columns().get(0).type());
     }
-    return subquery instanceof Exists ? "EXISTS " + query : query;
+    return subquery instanceof Exists ? "(EXISTS " + query + ")" : query;
   }
 }

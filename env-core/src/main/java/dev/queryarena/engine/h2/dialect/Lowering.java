@@ -19,6 +19,7 @@ import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Not;
+import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Output;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scan;
@@ -59,7 +60,7 @@ final class Lowering {
 
   private static Node lower(Node node) {
     if (node instanceof Select select) {
-      return distinct(Groupings.lower(setInOutput(select)));
+      return distinct(Groupings.lower(setInOutput(joinedOutsideOr(select))));
     } else if (node instanceof SetOperation set) {
       return setOperation(set);
     } else if (node instanceof Join join && join.kind().keepsRight()) {
@@ -68,6 +69,27 @@ final class Lowering {
           : new Join(Join.Kind.LEFT, join.right(), join.left(), join.condition());
     }
     return node;
+  }
+
+  /** PostgreSQL joins on an equality that is in each branch of an OR, where H2 tries all pairs. */
+  private static Select joinedOutsideOr(Select select) {
+    List<Expression> conditions = new ArrayList<>();
+    for (Expression condition : Expressions.conjuncts(select.where())) {
+      if (condition instanceof Or or) {
+        List<Expression> common = new ArrayList<>(Expressions.conjuncts(or.operands().get(0)));
+        common.removeIf(
+            part ->
+                !(part instanceof Call call
+                    && call.is("=")
+                    && call.arguments().stream()
+                        .allMatch(
+                            side -> Conversions.withoutImplicitCasts(side) instanceof Column)));
+        or.operands().forEach(branch -> common.retainAll(Expressions.conjuncts(branch)));
+        conditions.addAll(common);
+      }
+      conditions.add(condition);
+    }
+    return select.withWhere(Expressions.and(conditions));
   }
 
   /** A function that returns a set is joined, if no later step of the SELECT comes before it. */

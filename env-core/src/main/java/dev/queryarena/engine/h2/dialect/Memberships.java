@@ -75,9 +75,11 @@ final class Memberships {
       values.add(sides.get(1));
     }
     Relation query = Lowering.computing(values, test.query());
-    // H2 would look a row up by the keys of DISTINCT ON.
+    // H2 makes the query itself distinct, which is at odds with DISTINCT ON and with sort keys.
     if (query instanceof With
-        || (query instanceof Select select && !select.distinctOn().isEmpty())) {
+        || (query instanceof Select select
+            && !(select.distinctOn().isEmpty()
+                && (select.order().isEmpty() || !select.limit().isNone())))) {
       query = Select.allOf(new Derived(query, ""));
     }
     return new Quantified(operands, test.symbol(), test.all(), query);

@@ -132,3 +132,6 @@ SELECT count(*) FROM sales a, returns b GROUP BY a.item_id, b.item_id, a.quantit
 SELECT item_id, sum(paid) / sum(quantity % 2) FROM sales GROUP BY item_id HAVING sum(quantity % 2) > 0;
 
 SELECT avg(CASE WHEN EXISTS (SELECT FROM returns r WHERE r.item_id = s.item_id) THEN 1 ELSE 0 END), stddev(DISTINCT quantity % 3) FROM sales s;
+
+SELECT s.ticket, CAST('ok'::text AS mood), date('1994-01-01 +08') FROM sales s, items i
+WHERE (i.item_id = s.item_id AND price > 1) OR (quantity = 1 AND i.item_id = s.item_id);
