@@ -8,6 +8,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.bind.BoundQuery;
 import dev.queryarena.sql.syntax.SqlText;
 import dev.queryarena.testing.Shared;
 import java.sql.SQLException;
@@ -47,8 +48,11 @@ final class Referee implements AutoCloseable {
     rounds++;
     Jdbc.execute(database.connection(), script);
     List<Evaluator.Program> programs = new ArrayList<>();
+    List<String> texts = new ArrayList<>();
     for (String query : queries) {
-      programs.add(Evaluator.exact(schema).compile(Binder.bind(query, schema).root()));
+      BoundQuery bound = Binder.bind(query, schema);
+      texts.add(bound.engineText());
+      programs.add(Evaluator.exact(schema).compile(bound.root()));
     }
     boolean[] prepared = new boolean[queries.size()];
     boolean[] reported = new boolean[queries.size()];
@@ -60,7 +64,7 @@ final class Referee implements AutoCloseable {
           doubts.merge(unknown.doubt(), 1, Integer::sum);
         } else if (!reported[i]) {
           told++;
-          String difference = difference(answer, "q" + i, prepared[i] ? null : queries.get(i));
+          String difference = difference(answer, "q" + i, prepared[i] ? null : texts.get(i));
           prepared[i] = true;
           if (difference != null) {
             reported[i] = true;
@@ -76,11 +80,16 @@ final class Referee implements AutoCloseable {
   private void load(Snapshot snapshot) throws SQLException {
     List<String> script = new ArrayList<>();
     for (TableDef table : schema.tables()) {
-      script.add(0, "DELETE FROM " + table.name());
+      script.add(0, "DELETE FROM " + SqlText.identifier(table.name()));
       for (List<@Nullable Object> row : snapshot.rows(table)) {
         List<String> values =
             row.stream().map(v -> SqlText.literal(v instanceof Double ? v.toString() : v)).toList();
-        script.add("INSERT INTO " + table.name() + " VALUES (" + String.join(",", values) + ")");
+        script.add(
+            "INSERT INTO "
+                + SqlText.identifier(table.name())
+                + " VALUES ("
+                + String.join(",", values)
+                + ")");
       }
     }
     Jdbc.execute(database.connection(), script);

@@ -27,6 +27,9 @@ import dev.queryarena.sql.value.SqlFailure;
 import dev.queryarena.testing.Shared;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +115,25 @@ class RoutinesTest {
                               : new ArrayList<>(words.subList(1, words.size()))))
               .toList();
       assertThat(compare(parts.get(0), parameters, 2000)).as(line).isPositive();
+    }
+    assertThat(disagreements).isEmpty();
+  }
+
+  @Test
+  void theSettledZonesAgreeAroundEachChangeOfTheClocks() throws SQLException {
+    disagreements.clear();
+    for (String zone : TimeFunctions.SETTLED_ZONES) {
+      List<@Nullable String> moments = new ArrayList<>(List.of("2020-01-01 00:00"));
+      ZoneRules rules = ZoneId.of(zone).getRules();
+      for (var change = rules.nextTransition(Instant.parse("1980-01-02T00:00:00Z"));
+          change != null && change.getDateTimeBefore().getYear() < 2030;
+          change = rules.nextTransition(change.getInstant())) {
+        moments.add(change.getDateTimeBefore().minusMinutes(10).toString());
+        moments.add(change.getDateTimeBefore().plusMinutes(10).toString());
+      }
+      String sql =
+          "concat(a AT TIME ZONE '%s', a::timestamptz AT TIME ZONE '%1$s')".formatted(zone);
+      assertThat(compare(sql, List.of(new Parameter("timestamp", moments)), 1000)).isPositive();
     }
     assertThat(disagreements).isEmpty();
   }

@@ -4,14 +4,10 @@ import com.google.common.collect.Collections2;
 import dev.queryarena.schema.ColumnType.Kind;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Routine;
-import dev.queryarena.sql.model.Expression;
-import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.Interval;
-import dev.queryarena.sql.value.Jsonb;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -32,32 +28,25 @@ final class Aggregates {
     return !arguments.isEmpty() && arguments.get(0) == null && !KEEP_NULLS.contains(routine.name());
   }
 
-  static boolean isFraction(Expression value) {
-    return value instanceof Literal literal
-        && literal.value() instanceof Double fraction
-        && fraction >= 0
-        && fraction <= 1;
-  }
-
-  /** The rows are in order, and none is skipped. WITHIN GROUP's value comes before its fraction. */
+  /** The rows are in order, and none is skipped. */
   static @Nullable Object apply(Routine routine, List<List<@Nullable Object>> rows, Run run) {
     run.spend(1 + rows.size());
     String name = routine.name();
     if (name.equals("count")) {
       return (long) rows.size();
     } else if (rows.isEmpty()) {
-      CannotTell.unless(!name.equals("regr_count") && !routine.has(Routine.Trait.VARIADIC), name);
+      CannotTell.unless(!name.equals("regr_count"), name);
       return null;
     }
     Arguments values = new Arguments(new ArrayList<>(rows.size()));
     rows.forEach(row -> values.values().add(row.get(0)));
-    Type type = routine.parameters().get(routine.parameters().size() - 1);
-    int count = rows.size();
+    Type type = routine.parameters().get(0);
     Object value =
         switch (name) {
           case "max", "bool_or" -> extreme(values, ValueOrder.ofValues(type), run);
           case "min", "bool_and", "every" ->
               extreme(values, ValueOrder.ofValues(type).reversed(), run);
+
           case "any_value" -> values.get(0);
           case "sum" -> sum(values, routine.result(), run);
           case "avg" -> average(values, routine.result(), run);
@@ -71,15 +60,6 @@ final class Aggregates {
             CannotTell.unless(!type.isArray(), "an array of arrays");
             yield values.values();
           }
-          case "jsonb_agg" ->
-              Jsonb.array(values.values().stream().map(v -> JsonFunctions.from(v, type)).toList());
-          case "mode" -> mode(values, ValueOrder.ofValues(type), run);
-          case "percentile_disc" -> {
-            int at = (int) Math.ceil(new Arguments(rows.get(0)).real(1) * count);
-            yield alike(values, values.get(Math.max(at, 1) - 1), ValueOrder.ofValues(type), run);
-          }
-          case "percentile_cont" ->
-              between(values, new Arguments(rows.get(0)).real(1) * (count - 1));
           default -> throw new CannotTell(name);
         };
     return ExpressionCompiler.charged(value, run);
@@ -90,16 +70,12 @@ final class Aggregates {
     for (int i = 1; i < values.count(); i++) {
       best = order.compare(values.get(i), best) > 0 ? values.get(i) : best;
     }
-    return alike(values, best, order, run);
-  }
-
-  private static Object alike(Arguments values, Object chosen, Comparator<Object> order, Run run) {
     for (int i = 0; i < values.count(); i++) {
-      if (order.compare(values.get(i), chosen) == 0) {
-        run.requireAlike(chosen, values.get(i));
+      if (order.compare(values.get(i), best) == 0) {
+        run.requireAlike(best, values.get(i));
       }
     }
-    return chosen;
+    return best;
   }
 
   private static Object sum(Arguments values, Type result, Run run) {
@@ -191,26 +167,5 @@ final class Aggregates {
       Routines.requireSmall(out.length());
     }
     return out.toString();
-  }
-
-  private static Object mode(Arguments values, Comparator<Object> order, Run run) {
-    run.spend((long) values.count() * values.count());
-    Object best = values.get(0);
-    for (int i = 0; i < values.count(); i++) {
-      Object value = alike(values, values.get(i), order, run);
-      if (Collections.frequency(values.values(), value)
-          > Collections.frequency(values.values(), best)) {
-        best = value;
-      }
-    }
-    return best;
-  }
-
-  private static double between(Arguments values, double place) {
-    CannotTell.unless(
-        values.values().stream().allMatch(v -> v instanceof Double real && !real.equals(-0.0)),
-        "a percentile of intervals or of -0");
-    double low = values.real((int) place);
-    return place % 1 == 0 ? low : low + place % 1 * (values.real((int) place + 1) - low);
   }
 }

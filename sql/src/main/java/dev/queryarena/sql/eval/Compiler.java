@@ -33,19 +33,20 @@ final class Compiler {
   /** Null in an exact evaluation. */
   final @Nullable LocalDateTime now;
 
-  final ExpressionCompiler expressions = new ExpressionCompiler(this);
+  final ExpressionCompiler expressions;
   final RelationCompiler relations = new RelationCompiler(this);
   final Hazards hazards = new Hazards(this);
 
   private final IdentityHashMap<Column, Reading<Code>> columns = new IdentityHashMap<>();
   private Set<Cell> read = new LinkedHashSet<>();
-  private final long steps;
+  final long steps;
   private int slots;
 
   Compiler(Schema schema, @Nullable LocalDateTime now, long steps, List<Column> outer) {
     this.steps = steps;
     this.schema = schema;
     this.now = now;
+    this.expressions = new ExpressionCompiler(this);
     declare(newSlot(), outer, true);
   }
 

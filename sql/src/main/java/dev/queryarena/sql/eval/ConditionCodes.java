@@ -20,6 +20,7 @@ import dev.queryarena.sql.model.RowComparison;
 import dev.queryarena.sql.model.Scalar;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.Subquery;
+import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.SqlFailure;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -153,13 +154,14 @@ final class ConditionCodes {
   private Code arrayTest(ArrayTest test) {
     Code operand = expressions.operand(test.operand());
     Code array = expressions.operand(test.array());
+    Implementation operator = Routines.implementation(test.operator());
     return run -> {
       Object value = operand.on(run);
       return array.on(run) instanceof List<?> elements
           ? fold(
               test.all(),
               elements.size(),
-              i -> Routines.apply(test.operator(), Arrays.asList(value, elements.get(i))),
+              i -> ExpressionCompiler.apply(operator, Arrays.asList(value, elements.get(i)), run),
               run)
           : null;
     };
@@ -209,9 +211,9 @@ final class ConditionCodes {
     List<@Nullable Object> elements = new ArrayList<>();
     for (int i = 0; i < result.rows().size(); i++) {
       List<@Nullable Object> row = result.rows().get(i);
+      CannotTell.unless(!(row.get(0) instanceof List), "an array of arrays");
       run.requireNoChoice(
-          row.equals(result.rows().get(result.ranks().get(i))) && !(row.get(0) instanceof List),
-          "the order of an array");
+          row.equals(result.rows().get(result.ranks().get(i))), "the order of an array");
       elements.add(row.get(0));
     }
     return elements;

@@ -13,12 +13,13 @@ import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Condition;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Literal;
-import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Scalar;
+import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.Subquery;
 import dev.queryarena.sql.value.CannotTell;
 import dev.queryarena.sql.value.Jsonb;
 import dev.queryarena.sql.value.SqlFailure;
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions, and tells {@link Hazards} of those that can fail. */
 final class ExpressionCompiler {
+  /** Comparing two values counts as one step, whatever their size. */
+  private static final int MAX_SIZE = 2000;
 
   /** An expression that an earlier stage of its SELECT has computed, such as an aggregate. */
   private record Computed(Expression expression, Reading<Code> code, boolean seenBySubqueries) {}
@@ -41,6 +44,10 @@ final class ExpressionCompiler {
   }
 
   private final Compiler compiler;
+
+  /** Computes the constants, all within one budget. */
+  private final Run folding;
+
   private List<Computed> computed = new ArrayList<>();
 
   /** The outermost parts of the expression at hand that can fail. */
@@ -48,6 +55,7 @@ final class ExpressionCompiler {
 
   ExpressionCompiler(Compiler compiler) {
     this.compiler = compiler;
+    this.folding = new Run(Snapshot.empty(compiler.schema), 0, compiler.isExact(), compiler.steps);
   }
 
   /** For an expression that PostgreSQL computes only on the rows that the evaluator does. */
@@ -108,7 +116,7 @@ final class ExpressionCompiler {
 
   private Reading<Code> part(Expression expression) {
     for (int i = computed.size() - 1; i >= 0; i--) {
-      if (Nodes.alike(computed.get(i).expression(), expression)) {
+      if (computed.get(i).expression().equals(expression)) {
         compiler.use(computed.get(i).code());
         return computed.get(i).code();
       }
@@ -119,8 +127,7 @@ final class ExpressionCompiler {
     boolean fails = canFail(expression);
     if (code.cells().isEmpty() && slots == compiler.nextSlot()) {
       try {
-        Run run = compiler.start(Snapshot.empty(compiler.schema), List.of());
-        return new Reading<>(new Constant(code.code().on(run)), code.cells());
+        return new Reading<>(new Constant(code.code().on(folding)), code.cells());
       } catch (SqlFailure | CannotTell later) {
         fails = true;
       }
@@ -138,14 +145,19 @@ final class ExpressionCompiler {
   }
 
   private static boolean canFail(Expression expression) {
-    return expression instanceof Scalar || Effects.failsOnItsOperands(expression);
+    if (expression instanceof Scalar scalar) {
+      return !(scalar.query() instanceof Select select
+          && select.groupingSets().equals(List.of(List.of()))
+          && !select.expandsRows());
+    }
+    return Effects.failsOnItsOperands(expression);
   }
 
   private Code dispatch(Expression expression) {
     if (expression instanceof Column column) {
       return compiler.column(column);
     } else if (expression instanceof Literal literal) {
-      return run -> ValueCasts.fromRow(literal.value(), literal.sizedType());
+      return run -> charged(ValueCasts.fromRow(literal.value(), literal.sizedType()), run);
     } else if (expression instanceof Call call) {
       return call(call);
     } else if (expression instanceof Cast cast) {
@@ -216,14 +228,16 @@ final class ExpressionCompiler {
 
     if (compiler.isExact() && arguments.size() > 1) {
       TextPatterns.requireReadable(routine, constant(arguments.get(1)));
+      TimeFunctions.requireSettledZone(
+          routine, constant(arguments.get(routine.is("timezone") ? 0 : arguments.size() - 1)));
     }
-    return run -> {
-      List<@Nullable Object> values = arguments(arguments, run);
+    return run -> apply(implementation, arguments(arguments, run), run);
+  }
 
-      // Searching one text or array for another may take the product of their sizes.
-      run.spend(values.size() < 2 ? 0 : size(values.get(0)) * size(values.get(1)) / 32);
-      return charged(implementation.apply(new Arguments(values)), run);
-    };
+  static @Nullable Object apply(Implementation routine, List<@Nullable Object> values, Run run) {
+    // Searching one text or array for another may take the product of their sizes.
+    run.spend(values.size() < 2 ? 0 : size(values.get(0)) * size(values.get(1)) / 32);
+    return charged(routine.apply(new Arguments(values)), run);
   }
 
   private static Code comparison(List<Code> sides, IntPredicate test, Comparator<Object> order) {
@@ -257,7 +271,7 @@ final class ExpressionCompiler {
 
   static @Nullable Object charged(@Nullable Object value, Run run) {
     long size = size(value);
-    Routines.requireSmall(size);
+    CannotTell.unless(size <= MAX_SIZE, "a huge value");
     run.spend(1 + size / 4);
     return value;
   }
@@ -265,6 +279,8 @@ final class ExpressionCompiler {
   private static long size(@Nullable Object value) {
     if (value instanceof String text) {
       return text.length();
+    } else if (value instanceof BigDecimal number) {
+      return number.precision() / 4;
     } else if (value instanceof Jsonb json) {
       return size(json.scalar())
           + size(json.elements())

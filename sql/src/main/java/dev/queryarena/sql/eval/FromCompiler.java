@@ -1,5 +1,6 @@
 package dev.queryarena.sql.eval;
 
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.eval.Compiler.Cell;
 import dev.queryarena.sql.eval.Compiler.Reading;
 import dev.queryarena.sql.function.Routine.Trait;
@@ -18,7 +19,6 @@ import dev.queryarena.sql.value.CannotTell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -65,17 +65,15 @@ final class FromCompiler {
     }
   }
 
-  /**
-   * Fills a new slot with the rows of functions, side by side and padded with NULLs.
-   *
-   * @param spread the fields of a record are values of their own
-   */
-  Loop sideBySide(List<Expression> functions, boolean spread, int slot) {
+  /** Fills a slot with the rows of functions, side by side, padded with NULLs and numbered. */
+  Loop sideBySide(List<Expression> functions, int slot) {
     List<Code> sets = new ArrayList<>();
-    List<Integer> widths = new ArrayList<>();
+
     for (Expression function : functions) {
-      if (!(function instanceof Call call) || !call.routine().has(Trait.SET)) {
-        throw new CannotTell("a function in FROM that returns no set");
+      if (!(function instanceof Call call)
+          || !call.routine().has(Trait.SET)
+          || call.type().equals(Type.RECORD)) {
+        throw new CannotTell("a function of records, or one in FROM that returns no set");
       }
       Reading<Code> set =
           compiler.track(
@@ -84,29 +82,22 @@ final class FromCompiler {
                       call.routine(), compiler.expressions.compileAll(call.arguments(), false)));
       compiler.hazards.addMovable(set);
       sets.add(set.code());
-      widths.add(spread ? Math.max(call.routine().fields().size(), 1) : 1);
     }
     return Loop.over(
         slot,
         run -> {
           Arguments results = new Arguments(Code.values(sets, run));
           List<List<@Nullable Object>> rows = new ArrayList<>();
-          for (boolean more = true; more; ) {
-            more = false;
-            List<@Nullable Object> row = new ArrayList<>();
-            for (int i = 0; i < sets.size(); i++) {
-              boolean has = rows.size() < results.array(i).size();
-              Object value = has ? results.array(i).get(rows.size()) : null;
-              more |= has;
-              row.addAll(
-                  widths.get(i) > 1 && value instanceof Composite record
-                      ? record.fields()
-                      : Collections.nCopies(widths.get(i), value));
+          for (int i = 0; i < sets.size(); i++) {
+            for (int at = 0; at < results.array(i).size(); at++) {
+              if (at == rows.size()) {
+                rows.add(Arrays.asList(new Object[sets.size() + 1]));
+                rows.get(at).set(sets.size(), at + 1L);
+              }
+              rows.get(at).set(i, results.array(i).get(at));
             }
-            row.add(rows.size() + 1L);
-            rows.add(row);
           }
-          return rows.subList(0, rows.size() - 1);
+          return rows;
         });
   }
 
@@ -165,7 +156,7 @@ final class FromCompiler {
       loop = Loop.over(slot, run -> run.database.rows(scan.table()));
       origin = (run, positions) -> run.database.rows(scan.table());
     } else if (source instanceof FunctionScan scan) {
-      loop = sideBySide(scan.functions(), true, slot);
+      loop = sideBySide(scan.functions(), slot);
       origin = compiler.hazards.observed(loop, slot, compiler.readBefore(slot));
     } else {
       Table table =

@@ -9,6 +9,7 @@ import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.SortKey;
+import dev.queryarena.sql.model.Subquery;
 import dev.queryarena.sql.value.CannotTell;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -110,7 +111,9 @@ final class GroupCompiler {
       boolean always =
           key instanceof Column && select.groupingSets().stream().allMatch(set -> has(set, key));
       if (!plain && !always) {
-        CannotTell.unless(!Nodes.freeColumns(key).isEmpty(), "a constant in a grouping set");
+        CannotTell.unless(
+            !key.all(Column.class).isEmpty() && key.all(Subquery.class).isEmpty(),
+            "a constant or a subquery in a grouping set");
         compiler.expressions.provide(key, slot, position, key instanceof Column);
       }
       position++;
@@ -143,18 +146,12 @@ final class GroupCompiler {
                 call.arguments().stream().filter(all -> call.distinct()).map(SortKey::ascending))
             .toList();
     List<Expression> keys = order.stream().map(SortKey::value).toList();
-    List<Expression> arguments = new ArrayList<>(call.arguments());
-    if (call.routine().has(Trait.WITHIN_GROUP)) {
-      CannotTell.unless(
-          call.arguments().stream().allMatch(Aggregates::isFraction),
-          "an argument of WITHIN GROUP that is no constant fraction");
-      arguments.addAll(0, keys);
-    }
+    CannotTell.unless(!call.routine().has(Trait.WITHIN_GROUP), "WITHIN GROUP");
     ExpressionCompiler expressions = compiler.expressions;
     return new Fold(
         call,
         expressions.compile(call.filter(), outermost).code(),
-        expressions.compileAll(arguments, outermost),
+        expressions.compileAll(call.arguments(), outermost),
         expressions.compileAll(keys, outermost),
         ValueOrder.ofKeys(order));
   }

@@ -78,10 +78,10 @@ final class Hazards {
 
   /** What fails on constants alone also fails where all else is NULL. */
   void checkConstants() {
+    Run run = compiler.start(Snapshot.empty(compiler.schema), List.of());
+    run.rows[0] = null;
+    run.planning = true;
     for (Reading<Code> code : foldable) {
-      Run run = compiler.start(Snapshot.empty(compiler.schema), List.of());
-      run.rows[0] = null;
-      run.planning = true;
       combine(run, code.cells(), () -> doubtful(code.code()).on(run));
     }
   }

@@ -11,7 +11,6 @@ import dev.queryarena.sql.value.Jsonb;
 import dev.queryarena.sql.value.Jsonb.Shape;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,6 @@ final class JsonFunctions {
       case "jsonb_array_elements", "jsonb_array_elements_text" ->
           a -> first(a, Shape.ARRAY).elements().stream().map(result).toList();
       case "jsonb_object_keys" -> a -> List.copyOf(first(a, Shape.OBJECT).members().keySet());
-      case "jsonb_each", "jsonb_each_text" -> a -> pairs(first(a, Shape.OBJECT), routine, result);
       case "to_jsonb" -> a -> from(a.get(0), types.get(0));
       case "jsonb_build_array", "jsonb_build_object" ->
           routine.has(Trait.SPREAD) ? null : a -> build(a, types, name.endsWith("array"));
@@ -136,16 +134,6 @@ final class JsonFunctions {
             .allMatch(wanted -> whole.elements().stream().anyMatch(e -> includes(e, wanted)))
         && part.members().entrySet().stream()
             .allMatch(wanted -> includes(whole.members().get(wanted.getKey()), wanted.getValue()));
-  }
-
-  private static List<Composite> pairs(
-      Jsonb object, Routine routine, Function<Jsonb, @Nullable Object> result) {
-    List<Type> types = routine.fields().stream().map(field -> field.type().type()).toList();
-    return object.members().entrySet().stream()
-        .map(
-            pair ->
-                new Composite(types, Arrays.asList(pair.getKey(), result.apply(pair.getValue()))))
-        .toList();
   }
 
   private static Jsonb build(Arguments a, List<Type> types, boolean array) {

@@ -219,6 +219,7 @@ final class NumberFunctions {
     CannotTell.unless(
         Double.isFinite(base)
             && Double.isFinite(result)
+            && new BigDecimal(base).precision() <= 20
             && new BigDecimal(base).pow(times).compareTo(new BigDecimal(result)) == 0,
         "an inexact power");
     return result;

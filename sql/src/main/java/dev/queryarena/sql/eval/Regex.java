@@ -24,8 +24,6 @@ record Regex(Pattern pattern, boolean greedy) {
   /** Java matches by recursion and backtracking. */
   private static final int MAX_LENGTH = 300;
 
-  private static final int MAX_READS = 20_000;
-
   private static final String ESCAPE = "\\\\[dswtnr\\p{Punct} ]";
   private static final String MEMBER =
       "\\[:(?:alpha|digit|alnum|upper|lower|space|punct|xdigit):]|"
@@ -68,7 +66,9 @@ record Regex(Pattern pattern, boolean greedy) {
   private Matcher matcher(String text) {
     CannotTell.unless(text.length() <= MAX_LENGTH, "a regular expression on a long text");
     // Each test of a boundary then reads the text, so that empty loops are counted too.
-    return pattern.matcher(new Metered(text)).useTransparentBounds(true);
+    return pattern
+        .matcher(new Metered(text, 2000 + 8 * text.length() * pattern.pattern().length()))
+        .useTransparentBounds(true);
   }
 
   private static Regex translate(String source, boolean caseless) {
@@ -116,13 +116,14 @@ record Regex(Pattern pattern, boolean greedy) {
     private final String text;
     private int reads;
 
-    Metered(String text) {
+    Metered(String text, int reads) {
+      this.reads = reads;
       this.text = text;
     }
 
     @Override
     public int length() {
-      CannotTell.unless(++reads <= MAX_READS, "a regular expression that backtracks");
+      CannotTell.unless(--reads >= 0, "a regular expression that backtracks");
       return text.length();
     }
 

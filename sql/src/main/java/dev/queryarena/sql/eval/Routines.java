@@ -110,7 +110,7 @@ public final class Routines {
       Comparator<Object> order = ValueOrder.ofValues(types.get(0));
       return a -> comparison.test(order.compare(a.get(0), a.get(1)));
     } else if (routine.notation() == Routine.Notation.COLLATE) {
-      return List.of("C", "POSIX").contains(routine.name()) ? a -> a.get(0) : null;
+      return routine.name().equals("C") ? a -> a.get(0) : null;
     } else if (!routine.is(routine.name())
         || routine.has(Trait.SPREAD)
         || !List.of("", "citext").contains(routine.extension())) {

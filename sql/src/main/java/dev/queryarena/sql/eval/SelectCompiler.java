@@ -36,7 +36,8 @@ final class SelectCompiler {
     this.compiler = compiler;
     this.expressions = compiler.expressions;
     this.select = select;
-    this.outermost = outermost;
+    // PostgreSQL computes the other outputs before a set, which may then turn out empty.
+    this.outermost = outermost && !select.expandsRows();
     this.order = ValueOrder.ofKeys(select.order());
   }
 
@@ -47,11 +48,7 @@ final class SelectCompiler {
     List<Reading<Code>> outputs =
         select.values().stream().map(value -> expressions.compile(value, outermost)).toList();
     boolean allNeeded =
-        outermost
-            && select.limit().isNone()
-            && !select.distinct()
-            && select.distinctOn().isEmpty()
-            && !select.expandsRows();
+        outermost && select.limit().isNone() && !select.distinct() && select.distinctOn().isEmpty();
     List<Code> values =
         outputs.stream().map(code -> allNeeded ? certain(code.code()) : code.code()).toList();
     Hazards.Origin origin = compiler.hazards.computed(outputs);
@@ -109,7 +106,7 @@ final class SelectCompiler {
     }
     CannotTell.unless(select.distinctOn().isEmpty(), "DISTINCT ON beside a set");
     int slot = compiler.newSlot();
-    Reading<Loop> expansion = compiler.track(() -> from.sideBySide(sets, false, slot));
+    Reading<Loop> expansion = compiler.track(() -> from.sideBySide(sets, slot));
     compiler.hazards.setOrigin(
         slot, compiler.hazards.observed(expansion.code(), slot, expansion.cells()));
     for (int i = 0; i < sets.size(); i++) {

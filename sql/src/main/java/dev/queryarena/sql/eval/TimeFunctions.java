@@ -23,12 +23,41 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.zone.ZoneRulesProvider;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on dates, times and intervals, for the years 1 to 9999 and a session in UTC. */
 final class TimeFunctions {
+  /** The past of other zones is still corrected now and then, so two copies of it may differ. */
+  static final Set<String> SETTLED_ZONES =
+      Set.of(
+          "UTC",
+          "GMT",
+          "Etc/UTC",
+          "America/New_York",
+          "America/Chicago",
+          "America/Denver",
+          "America/Los_Angeles",
+          "America/Toronto",
+          "America/Sao_Paulo",
+          "Europe/London",
+          "Europe/Paris",
+          "Europe/Berlin",
+          "Europe/Madrid",
+          "Asia/Kolkata",
+          "Asia/Tokyo",
+          "Australia/Sydney");
+
   private TimeFunctions() {}
+
+  /** For a call whose argument for a zone, if it has one, is this constant. */
+  static void requireSettledZone(Routine routine, @Nullable Object zone) {
+    boolean zoned =
+        routine.is("timezone") || (routine.is("date_trunc") && routine.parameters().size() > 2);
+    CannotTell.unless(
+        !zoned || (zone != null && SETTLED_ZONES.contains(zone)), "the rules of a time zone");
+  }
 
   static @Nullable Implementation of(Routine routine) {
     List<Type> types = routine.parameters();
