@@ -8,12 +8,8 @@ import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.schema.Type;
-import dev.queryarena.sql.function.Routine;
-import dev.queryarena.sql.model.Call;
-import dev.queryarena.sql.model.Cast;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Expression;
-import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.print.SqlPrinter;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,7 +59,8 @@ final class IndexAssembler {
         values.stream().allMatch(value -> value.type().isOrdered())
             && index.formulas().stream()
                 .noneMatch(
-                    formula -> formula.callsOwnFunction() && mayVary(bind(formula.sql(draft))));
+                    formula ->
+                        formula.callsOwnFunction() && Rewording.mayVary(bind(formula.sql(draft))));
     Set<String> nullable = new LinkedHashSet<>();
     IntStream.range(0, keys.size())
         .filter(
@@ -147,19 +144,5 @@ final class IndexAssembler {
   private String predicate(String text) {
     String condition = Rewording.condition(text, schema, row);
     return condition.equals("TRUE") ? "" : condition;
-  }
-
-  /** A function may be declared IMMUTABLE over a body that PostgreSQL would refuse in an index. */
-  private static boolean mayVary(Expression value) {
-    return value.all(Node.class).stream()
-        .anyMatch(
-            node ->
-                (node instanceof Call call && call.routine().has(Routine.Trait.STABLE))
-                    || (node instanceof Cast cast
-                        && !(isSteady(cast) && isSteady(cast.operand()))));
-  }
-
-  private static boolean isSteady(Expression value) {
-    return value.type().isNumeric() || value.type().isString();
   }
 }

@@ -89,4 +89,18 @@ final class Rewording {
     }
     return node;
   }
+
+  /** A function may be declared IMMUTABLE over a body that PostgreSQL would refuse in an index. */
+  static boolean mayVary(Expression value) {
+    return value.all(Node.class).stream()
+        .anyMatch(
+            node ->
+                (node instanceof Call call && call.routine().has(Routine.Trait.STABLE))
+                    || (node instanceof Cast cast
+                        && !(isSteady(cast) && isSteady(cast.operand()))));
+  }
+
+  private static boolean isSteady(Expression value) {
+    return value.type().isNumeric() || value.type().isString();
+  }
 }

@@ -11,6 +11,7 @@ import dev.queryarena.schema.Restriction.Subject;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.schema.Type;
+import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.print.SqlPrinter;
 import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.syntax.SqlText;
@@ -247,19 +248,23 @@ final class TableAssembler {
   /** A formula that cannot be followed leaves the column any value: its own. */
   private String formula(ColumnDraft column, ColumnDef plain, Subject subject) {
     String name = identifier(column.name);
+    String what = "the formula for " + table + "." + column.name;
     try {
-      String formula =
-          SqlPrinter.print(
-              Rewording.expression(requireNonNull(column.generatedAs).sql(draft), schema, "", row));
-      checks.add(
-          Rewording.condition(
-              "%s IS NOT DISTINCT FROM CAST((%s) AS %s)"
-                  .formatted(name, formula, plain.type().sql()),
-              schema,
-              row));
+      Formula declared = requireNonNull(column.generatedAs);
+      Expression value = Rewording.expression(declared.sql(draft), schema, "", row);
+      if (declared.callsOwnFunction() && Rewording.mayVary(value)) {
+        throw SqlError.refused("it calls a function whose body is not immutable");
+      }
+      String formula = SqlPrinter.print(value);
+      // The check tells generators the value. Only PostgreSQL itself can compute a tsvector.
+      if (value.type().isOrdered() && !value.type().name().equals("tsvector")) {
+        check(
+            "%s IS NOT DISTINCT FROM CAST((%s) AS %s)".formatted(name, formula, plain.type().sql()),
+            column.line,
+            what);
+      }
       return formula;
     } catch (SqlError e) {
-      String what = "the formula for " + table + "." + column.name;
       draft.caveat(column.line, what + " is not enforced: " + e.cause());
       leftovers.suspect(table, column.line, what, "TRUE", subject);
       return name;

@@ -126,7 +126,10 @@ public final class InsertScript {
   private static String values(TableDef table, List<@Nullable Object> row, boolean declared) {
     StringJoiner values = new StringJoiner(", ", "(", ")");
     for (int i = 0; i < row.size(); i++) {
-      boolean computed = declared && table.columns().get(i).generatedAs() != null;
+      boolean computed =
+          declared
+              ? table.columns().get(i).generatedAs() != null
+              : table.columns().get(i).isComputed();
       values.add(computed ? "DEFAULT" : SqlText.literal(row.get(i)));
     }
     return values.toString();

@@ -42,7 +42,10 @@ final class H2Ddl {
   private List<String> tables(String options, boolean inlineKey) {
     List<String> statements = new ArrayList<>();
     for (TableDef table : schema.tables()) {
-      statements.add("CREATE TABLE " + definition(table, H2Ddl::typeName, inlineKey) + options);
+      statements.add(
+          "CREATE TABLE "
+              + definition(table, column -> typeName(column.type()), inlineKey)
+              + options);
       Set<List<String>> indexed = new LinkedHashSet<>(Set.of(List.of()));
       if (indexed.add(table.primaryKey()) && !inlineKey) {
         statements.add(index(table, true, names(table.primaryKey())));

@@ -10,6 +10,7 @@ import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -66,15 +67,19 @@ final class BulkLoad {
                 "COPY %s FROM STDIN (FORMAT csv, FREEZE %s)"
                     .formatted(SqlText.identifier(table.name()), freeze));
     try {
+      int[] given =
+          IntStream.range(0, table.columns().size())
+              .filter(i -> !table.columns().get(i).isComputed())
+              .toArray();
       StringBuilder chunk = new StringBuilder();
       for (List<@Nullable Object> row : rows) {
-        for (int i = 0; i < row.size(); i++) {
+        for (int i : given) {
           Object value = row.get(i);
           // Only NULL goes unquoted, which keeps it apart from the empty string.
           if (value != null) {
             chunk.append('"').append(SqlText.display(value).replace("\"", "\"\"")).append('"');
           }
-          chunk.append(i == row.size() - 1 ? '\n' : ',');
+          chunk.append(i == given[given.length - 1] ? '\n' : ',');
         }
         if (chunk.length() > CHUNK_CHARACTERS) {
           flush(chunk, copy);

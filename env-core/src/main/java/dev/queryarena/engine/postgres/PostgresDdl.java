@@ -43,7 +43,7 @@ final class PostgresDdl {
       // Vacuuming would change plans and the order of rows between one run and the next.
       statements.add(
           "CREATE UNLOGGED TABLE "
-              + definition(inheritable(table), ColumnType::sql, true)
+              + definition(inheritable(table), column -> typeAndFormula(table, column), true)
               + " WITH (autovacuum_enabled = false)");
     }
     // A table that inherits twice over from another still has its rows read once.
@@ -57,6 +57,14 @@ final class PostgresDdl {
                             "ALTER TABLE " + identifier(heir) + " INHERIT " + identifier(table))));
     statements.addAll(writer.views());
     return List.copyOf(statements);
+  }
+
+  private String typeAndFormula(TableDef table, ColumnDef column) {
+    return column.isComputed()
+        ? "%s GENERATED ALWAYS AS (%s) STORED"
+            .formatted(
+                column.type().sql(), writer.expression(table, String.valueOf(column.generatedAs())))
+        : column.type().sql();
   }
 
   /** An opaque type is held as its text. */
@@ -82,7 +90,13 @@ final class PostgresDdl {
         table.name(),
         table.columns().stream()
             .map(
-                c -> new ColumnDef(c.name(), c.type(), c.nullable() || nullable.contains(c.name())))
+                c ->
+                    new ColumnDef(
+                        c.name(),
+                        c.type(),
+                        c.nullable() || nullable.contains(c.name()),
+                        false,
+                        c.generatedAs()))
             .toList(),
         table.primaryKey().stream().anyMatch(nullable::contains) ? List.of() : table.primaryKey(),
         List.of(),

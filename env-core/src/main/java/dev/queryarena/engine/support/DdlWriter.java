@@ -85,13 +85,13 @@ public final class DdlWriter {
   }
 
   public static String definition(
-      TableDef table, Function<ColumnType, String> typeName, boolean withKey) {
+      TableDef table, Function<ColumnDef, String> typeName, boolean withKey) {
     List<String> parts = new ArrayList<>();
     for (ColumnDef column : table.columns()) {
       parts.add(
           identifier(column.name())
               + " "
-              + typeName.apply(column.type())
+              + typeName.apply(column)
               + (column.nullable() ? "" : " NOT NULL"));
     }
     if (withKey && !table.primaryKey().isEmpty()) {
