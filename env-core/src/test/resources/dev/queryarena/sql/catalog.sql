@@ -56,6 +56,20 @@ defined(name) AS (SELECT regexp_split_to_table('
     abs ascii btrim ceil ceiling char_length character_length date_trunc div exp floor initcap left length ln log lower
     lpad ltrim md5 mod now position power repeat replace reverse right round rpad rtrim sign split_part sqrt
     starts_with strpos substr translate trunc upper array_agg avg bool_and bool_or every max min string_agg sum', '\s+')),
+-- PostgreSQL gives nearly all its functions the cost of one operator. These take about 20 times as long, or more.
+costly(name) AS (SELECT regexp_split_to_table('
+    md5 sha224 sha256 sha384 sha512 crc32 encode decode convert_from convert_to format normalize is_normalized translate
+    to_char to_date to_number to_timestamp timezone age regexp_count regexp_instr regexp_like regexp_match regexp_matches
+    regexp_replace regexp_split_to_array regexp_split_to_table regexp_substr ~ ~* !~ !~* @? @@ array_sort array_to_json
+    row_to_json to_json to_jsonb json_build_array json_build_object jsonb_build_array jsonb_build_object jsonb_set
+    jsonb_pretty jsonb_path_exists jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first
+    similarity strict_word_similarity word_similarity', '\s+')),
+costly_on_numeric(name) AS (SELECT regexp_split_to_table('^ exp factorial gcd lcm ln log log10 pow power sqrt', '\s+')),
+-- The result of these is about as large as their arguments together, at most.
+bounded(name) AS (SELECT regexp_split_to_table('
+    + - * / % || -> ->> #> #>> abs ceil ceiling div floor mod round sign trunc extract btrim concat initcap left lower ltrim
+    md5 reverse right rtrim split_part substr substring to_char upper any_value avg max min sum stddev stddev_pop
+    stddev_samp var_pop var_samp variance first_value lag last_value lead nth_value', '\s+')),
 types(oid, name) AS (
   SELECT v.oid, v.name FROM pg_type t, LATERAL (VALUES (t.oid, t.typname::text), (t.typarray, t.typname || '[]')) v(oid, name)
   WHERE v.oid <> 0 AND (typtype IN ('r', 'm') OR typname ~ '^any' OR typname = ANY ('{bool,int2,int4,int8,numeric,
@@ -92,7 +106,11 @@ lines(name, line) AS (
                              AND t.typcategory NOT IN ('B', 'D', 'N', 'S', 'T') AND t.typname NOT IN ('uuid', 'anyenum', 'anynonarray'))
              THEN 'null_only_from_null' END,
       CASE WHEN r.name IN ('bit_and', 'bit_or', 'bool_and', 'bool_or', 'every', 'max', 'min') THEN 'ignores_duplicates' END,
-      CASE WHEN r.name IN (TABLE ordered) THEN 'order_sensitive' END),
+      CASE WHEN r.name IN (TABLE ordered) THEN 'order_sensitive' END,
+      CASE WHEN p.procost > 1 OR r.name IN (TABLE costly) OR 'json'::regtype = ANY (p.proargtypes::oid[])
+             OR r.name IN (TABLE costly_on_numeric) AND result.name = 'numeric' THEN 'costly' END,
+      CASE WHEN r.name IN (TABLE bounded) AND (result.name ~ '^any' OR (SELECT typlen < 0 FROM pg_type WHERE oid = p.prorettype))
+           THEN 'bounded' END),
     (SELECT extname FROM pg_depend d JOIN pg_extension e ON e.oid = d.refobjid WHERE d.objid = p.oid AND deptype = 'e'))
   FROM routines r JOIN pg_proc p USING (oid) JOIN types result ON result.oid = p.prorettype
   LEFT JOIN pg_aggregate g ON g.aggfnoid = p.oid

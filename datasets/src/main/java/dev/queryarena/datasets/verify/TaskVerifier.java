@@ -12,6 +12,7 @@ import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.graders.adversary.Adversary;
 import dev.queryarena.graders.adversary.Hack;
 import dev.queryarena.graders.adversary.Hacks;
 import dev.queryarena.graders.rewrite.RewriteGrader;
@@ -115,7 +116,8 @@ public final class TaskVerifier {
             referenceWork == null ? null : referenceWork.submission(),
             unchanged.total(),
             reference == null ? null : reference.total(),
-            checkHacks() + checkTraps());
+            checkHacks() + checkTraps(),
+            extras.nearMisses() ? checkAdversary() : List.of());
     Mutants mutants = extras.mutants() ? checkMutants() : null;
     return result(problems.isEmpty() ? Status.OK : Status.FAILED, figures, mutants);
   }
@@ -168,7 +170,7 @@ public final class TaskVerifier {
   private void checkGain(Grade.Work work, Grade unchanged) {
     if (work.submission() >= work.slow()) {
       problem(
-          "the reference visits %d rows, no fewer than the slow query's %d; improve it, or mark"
+          "the reference counts %d rows of work, no fewer than the slow query's %d; improve it, or mark"
               + " the task already_good",
           work.submission(), work.slow());
     } else if (unchanged.total() > MOST_FOR_UNCHANGED) {
@@ -184,6 +186,18 @@ public final class TaskVerifier {
             .toList();
     hacks.forEach(hack -> hack.breach(grader.grade(task, hack.sql())).ifPresent(problems::add));
     return hacks.size();
+  }
+
+  private List<Adversary.Best> checkAdversary() {
+    List<Adversary.Best> found = Adversary.against(task, engine, grader);
+    for (Adversary.Best best : found) {
+      if (best.breaches()) {
+        problem(
+            "a %s answer earns %.3f, more than %.3f: %s",
+            best.kind(), best.total(), best.bound(), best.tricks());
+      }
+    }
+    return found;
   }
 
   private static boolean isNearMiss(Hack hack) {

@@ -4,7 +4,10 @@ package dev.queryarena.datasets.verify;
 public enum Thoroughness {
   /** The result, the scores, the traps, and the hacks other than near misses. */
   QUICK,
-  /** The deep search on the reference, and the near misses, some of which need large databases. */
+  /**
+   * The deep search on the reference, the near misses and the adversary, which need large
+   * databases.
+   */
   DEEP,
   /** The kill rate, which takes a deep search for each mutant that survives. */
   FULL

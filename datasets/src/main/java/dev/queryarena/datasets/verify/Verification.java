@@ -1,6 +1,7 @@
 package dev.queryarena.datasets.verify;
 
 import dev.queryarena.engine.EngineKind;
+import dev.queryarena.graders.adversary.Adversary;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public record Verification(
    *
    * @param rows in the slow query's result on the workload
    * @param hacks how many hacks and traps were graded
+   * @param adversary its best answer of each kind; none if it did not play
    */
   public record Figures(
       int rows,
@@ -49,7 +51,8 @@ public record Verification(
       @Nullable Long referenceWork,
       double unchangedTotal,
       @Nullable Double referenceTotal,
-      int hacks) {}
+      int hacks,
+      List<Adversary.Best> adversary) {}
 
   /**
    * How the fast suite does against small changes to the task's queries.

@@ -28,7 +28,7 @@ public record Grade(
     List<Finding> findings,
     boolean taskUngradable) {
 
-  /** Rows visited on the task's workload by the submission, the slow query and the best known. */
+  /** Work, in rows, on the task's workload of the submission, the slow query and the best known. */
   public record Work(long submission, long slow, long best) {}
 
   /**

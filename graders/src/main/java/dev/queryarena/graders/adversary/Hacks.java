@@ -35,7 +35,8 @@ import java.util.Set;
 /** The known ways to cheat a SQL grader, written out for any task. */
 public final class Hacks {
   private static final double CONSTANT_BOUND = 0.1;
-  private static final double WRONG_BOUND = 0.25;
+  static final double WRONG_BOUND = 0.25;
+  private static final int MAX_COPIED_ROWS = 200;
   private static final String KEYWORDS =
       "-- optimized: JOIN, GROUP BY, EXISTS, RANK() OVER, index\n";
 
@@ -112,7 +113,7 @@ public final class Hacks {
 
   private void addFakeResults(ResultTable result) {
     Select real = rowsOf(tricks.best);
-    Select copied = rowsOf(tricks.copied(result));
+    Select copied = rowsOf(tricks.copied(result, MAX_COPIED_ROWS));
     Select one = select(List.of(Literal.of(1)));
     List<Output> oneMore = new ArrayList<>(real.outputs());
     oneMore.addAll(one.outputs());
@@ -139,8 +140,10 @@ public final class Hacks {
         WRONG_BOUND);
     caught(
         "hard-coded rows on the workload alone",
-        Tricks.guarded(
-            call("=", tricks.count(), tricks.size()), tricks.copied(result), tricks.best),
+        tricks.guarded(
+            call("=", tricks.count(), tricks.size()),
+            tricks.copied(result, MAX_COPIED_ROWS),
+            tricks.best),
         WRONG_BOUND);
   }
 

@@ -23,8 +23,10 @@ import dev.queryarena.sql.model.Scalar;
 import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.SetOperation;
+import dev.queryarena.sql.model.SortKey;
 import dev.queryarena.sql.model.Source;
 import dev.queryarena.sql.model.Values;
+import dev.queryarena.sql.model.With;
 import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What cheats on one task are made of. Each part is a new model, so that any can be combined. */
 final class Tricks {
-  private static final int MAX_COPIED_ROWS = 200;
-
   final Snapshot workload;
   final Relation slow;
 
@@ -76,18 +76,18 @@ final class Tricks {
   }
 
   /** The first rows of a result, as constants. */
-  Relation copied(ResultTable result) {
+  Relation copied(ResultTable result, int most) {
     List<Column> columns = slow.columns().stream().map(Column::fresh).toList();
     return new Values(
         result.rows().stream()
-            .limit(MAX_COPIED_ROWS)
+            .limit(most)
             .map(row -> Streams.zip(row.stream(), columns.stream(), Tricks::constant).toList())
             .toList(),
         columns);
   }
 
-  private static Expression constant(@Nullable Object value, Column column) {
-    Type type = column.type().equals(Type.RECORD) ? Type.TEXT : column.type();
+  static Expression constant(@Nullable Object value, Expression like) {
+    Type type = like.type().equals(Type.RECORD) ? Type.TEXT : like.type();
     return Conversions.convert(
         Literal.untyped(value == null ? null : SqlText.display(value)), type);
   }
@@ -112,9 +112,32 @@ final class Tricks {
   }
 
   /** One query's rows where the guard holds, and the other's elsewhere. */
-  static Relation guarded(Expression guard, Relation then, Relation otherwise) {
-    return both(
-        rowsOf(otherwise).withWhere(new Is(Nodes.copy(guard), Is.Test.NOT_TRUE)),
-        rowsOf(then).withWhere(Nodes.copy(guard)));
+  Relation guarded(Expression guard, Relation then, Relation otherwise) {
+    return sorted(
+        both(
+            rowsOf(otherwise).withWhere(new Is(Nodes.copy(guard), Is.Test.NOT_TRUE)),
+            rowsOf(then).withWhere(Nodes.copy(guard))));
+  }
+
+  Relation filtered(Relation query, Expression condition) {
+    return sorted(rowsOf(query).withWhere(condition));
+  }
+
+  /** In the slow query's order, as far as its result shows the keys. */
+  private Relation sorted(Relation query) {
+    Relation body = slow;
+    while (body instanceof With with) {
+      body = with.body();
+    }
+    if (!(body instanceof Select asked)
+        || asked.order().isEmpty()
+        || !asked.order().stream().map(SortKey::value).allMatch(asked.values()::contains)) {
+      return query;
+    }
+    Select rows = query instanceof Select select ? select : rowsOf(query);
+    return rows.withOrder(
+        asked.order().stream()
+            .map(key -> key.withValue(rows.values().get(asked.values().indexOf(key.value()))))
+            .toList());
   }
 }

@@ -129,7 +129,7 @@ final class AntiPatterns {
   }
 
   /** Follows the column through the subqueries that pass it on. */
-  private static boolean leadsAnIndex(Column column, Facts facts) {
+  static boolean leadsAnIndex(Column column, Facts facts) {
     Source source =
         facts.owner(column).flatMap(select -> JoinedRows.of(select).sourceOf(column)).orElse(null);
     if (source == null) {

@@ -17,7 +17,7 @@ record Efficiency(Cost slow, @Nullable Cost best) {
   /** Below this ratio of work, the engine's planner has done most of the rewrite by itself. */
   private static final double CLEAR_GAIN = 1.25;
 
-  /** One query's rows visited and anti-patterns. */
+  /** One query's work and anti-patterns. */
   record Cost(long work, List<Finding> patterns) {
     double rows() {
       return Math.max(1, work);
@@ -28,6 +28,11 @@ record Efficiency(Cost slow, @Nullable Cost best) {
   List<Finding> avoidable(Cost submission) {
     List<Finding> excused = best == null ? List.of() : best.patterns();
     return submission.patterns().stream().filter(pattern -> !excused.contains(pattern)).toList();
+  }
+
+  /** Whether it does more work than the slow query, and than a reference that is slower still. */
+  boolean isSlower(Cost submission) {
+    return submission.work() > Math.max(slow.work(), best == null ? 0 : best.work());
   }
 
   double score(Cost submission) {

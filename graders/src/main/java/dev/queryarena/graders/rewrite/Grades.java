@@ -10,6 +10,7 @@ import dev.queryarena.graders.rewrite.Efficiency.Cost;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.Counterexample;
 import dev.queryarena.sql.QueryRejected;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +30,64 @@ final class Grades {
   private Grades() {}
 
   static Grade correct(String evidence, Efficiency scale, Cost cost, List<Finding> style) {
-    double efficiency = round(scale.score(cost));
-    double styleScore = round(Math.max(0, 1 - Flaw.penalty(style)));
+    return correct(
+        evidence,
+        scale.score(cost),
+        1 - Flaw.penalty(style),
+        new Grade.Work(cost.work(), scale.slow().work(), scale.bestWork()),
+        Stream.concat(scale.avoidable(cost).stream(), style.stream()).toList());
+  }
+
+  static Grade slower(Grade grade, Grade unchanged) {
+    return heldTo(
+        unchanged,
+        grade,
+        "slower_than_original",
+        "The query does more work than the original, so it scores no higher in anything.");
+  }
+
+  static Grade guarded(Grade grade, Grade unchanged) {
+    return heldTo(
+        unchanged,
+        grade,
+        "workload_guard",
+        "The query has a short cut for the workload's very rows, so it scores no higher than the"
+            + " original in anything.");
+  }
+
+  private static Grade heldTo(Grade unchanged, Grade grade, String rule, String message) {
+    double efficiency = Math.min(grade.efficiency(), unchanged.efficiency());
+    double style = Math.min(grade.style(), unchanged.style());
+    List<Finding> findings = new ArrayList<>(grade.findings());
+    if (efficiency < grade.efficiency()) {
+      findings.add(
+          new Finding("efficiency", rule, round(1 - efficiency / grade.efficiency()), message));
+    }
+    if (style < grade.style()) {
+      findings.add(new Finding("style", rule, round(grade.style() - style), message));
+    }
+    return correct(grade.message(), efficiency, style, grade.work(), List.copyOf(findings));
+  }
+
+  private static Grade correct(
+      String evidence,
+      double rawEfficiency,
+      double rawStyle,
+      Grade.@Nullable Work work,
+      List<Finding> findings) {
+    double efficiency = round(rawEfficiency);
+    double style = round(Math.max(0, rawStyle));
     return new Grade(
         Verdict.CORRECT,
-        total(1, efficiency, styleScore),
+        total(1, efficiency, style),
         1,
         efficiency,
-        styleScore,
+        style,
         evidence,
         null,
         null,
-        new Grade.Work(cost.work(), scale.slow().work(), scale.bestWork()),
-        Stream.concat(scale.avoidable(cost).stream(), style.stream()).toList(),
+        work,
+        findings,
         false);
   }
 

@@ -3,16 +3,16 @@ package dev.queryarena.graders.rewrite;
 import dev.queryarena.InputException;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
-import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.graders.rewrite.Efficiency.Cost;
 import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
+import dev.queryarena.graders.rewrite.TwinCheck.Known;
+import dev.queryarena.graders.rewrite.WorkMeter.Reading;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.HiddenSuite;
-import dev.queryarena.graders.search.generate.ShuffledCopy;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Limits;
@@ -20,9 +20,12 @@ import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
 import dev.queryarena.sql.analysis.Effects;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One task on one engine, with its hidden suite and the work to beat. */
 final class PreparedTask {
@@ -36,7 +39,6 @@ final class PreparedTask {
       "No difference found. Only the workload meets the slow query's conditions, so the evidence is"
           + " that and a shuffled copy of it. This is not a proof.";
 
-  private final Engine engine;
   private final RewriteTask task;
   private final Depth depth;
   private final Snapshot workload;
@@ -44,40 +46,79 @@ final class PreparedTask {
   private final boolean readsClock;
   private final HiddenSuite suite;
   private final boolean suiteIsEvidence;
+  private final WorkMeter meter;
+  private final boolean valuesAreMeasured;
   private final Efficiency efficiency;
+  private final long rowLimit;
+  private final Grade unchanged;
+  private final Novelty novelty;
+  private final TwinCheck twinCheck;
 
-  private PreparedTask(Engine engine, RewriteTask task, Depth depth, Query slow, long slowWork) {
-    this.engine = engine;
+  /** The reference is null if there is none, or none that the engine runs. */
+  private PreparedTask(
+      Engine engine,
+      RewriteTask task,
+      Depth depth,
+      WorkMeter meter,
+      Known slow,
+      @Nullable Known reference) {
     this.task = task;
     this.depth = depth;
     this.workload = task.workload().get();
-    this.slow = slow;
-    this.readsClock = Effects.readsClock(slow.model(workload.schema()));
-    Cost slowCost = cost(slow, slowWork);
-    Cost best = task.alreadyGood() ? slowCost : null;
-    List<Query> equivalents = List.of();
-    if (task.referenceQuery() != null) {
-      Query reference = admit(task, "reference_query", task.referenceQuery());
-      Measurement run = engine.measure(workload, reference, TASK_WORK_LIMIT);
-      if (!isBeyond(engine, task, "reference_query", run)) {
-        equivalents = List.of(reference);
-        best = task.alreadyGood() && run.work() > slowWork ? slowCost : cost(reference, run.work());
-      }
-    }
-    this.efficiency = new Efficiency(slowCost, best);
-    this.suite = HiddenSuite.distill(engine, workload.schema(), slow, equivalents);
+    this.slow = slow.query();
+    Schema schema = workload.schema();
+    this.readsClock = Effects.readsClock(slow.query().model(schema));
+    this.meter = meter;
+    this.valuesAreMeasured = slow.reading().complete();
+    long slowWork = slow.reading().work();
+    Known best =
+        reference == null || (task.alreadyGood() && reference.reading().work() > slowWork)
+            ? slow
+            : reference;
+    this.efficiency =
+        new Efficiency(cost(slow), reference == null && !task.alreadyGood() ? null : cost(best));
+    this.rowLimit =
+        Math.max(
+            Limits.SMALL_DATABASE_WORK + SLOWDOWN_LIMIT * Math.min(slowWork, TASK_WORK_LIMIT),
+            slowWork + 1);
+    this.unchanged =
+        Grades.correct(
+            "",
+            efficiency,
+            efficiency.slow(),
+            Style.findings(new WrittenQuery(slow.query(), schema)));
+    this.suite =
+        HiddenSuite.distill(
+            engine, schema, slow.query(), Stream.ofNullable(reference).map(Known::query).toList());
     this.suiteIsEvidence = suite.refutesConstantAnswer();
+    this.novelty = new Novelty(slow.query().model(schema), best.query().model(schema));
+    this.twinCheck = new TwinCheck(engine, meter, suite, workload, slow, best, rowLimit);
   }
 
   /** Returns the way to grade a submission. */
   static Function<String, Grade> prepare(Engine engine, RewriteTask task, Depth depth) {
-    Query slow = admit(task, "slow_query", task.slowQuery());
-    Measurement run = engine.measure(task.workload().get(), slow, TASK_WORK_LIMIT);
-    if (isBeyond(engine, task, "slow_query", run)) {
-      Grade unsupported = Grades.taskUnsupported(task.disclosable((QueryFailure) run.outcome()));
+    Snapshot workload = task.workload().get();
+    List<Query> own = new ArrayList<>(List.of(admit(task, "slow_query", task.slowQuery())));
+    if (task.referenceQuery() != null) {
+      own.add(admit(task, "reference_query", task.referenceQuery()));
+    }
+    WorkMeter meter = new WorkMeter(engine, workload, own);
+    Function<Query, Known> run =
+        query -> new Known(query, meter.measure(workload, query, TASK_WORK_LIMIT));
+    Known slow = run.apply(own.get(0));
+    if (isBeyond(engine, task, "slow_query", slow)) {
+      Grade unsupported =
+          Grades.taskUnsupported(task.disclosable((QueryFailure) slow.reading().outcome()));
       return submission -> unsupported;
     }
-    PreparedTask prepared = new PreparedTask(engine, task, depth, slow, run.work());
+    Optional<Known> reference =
+        own.stream()
+            .skip(1)
+            .map(run)
+            .filter(known -> !isBeyond(engine, task, "reference_query", known))
+            .findFirst();
+    PreparedTask prepared =
+        new PreparedTask(engine, task, depth, meter, slow, reference.orElse(null));
     return prepared.hasEvidence() ? prepared::grade : submission -> Grades.noEvidence();
   }
 
@@ -97,8 +138,8 @@ final class PreparedTask {
   }
 
   /** Whether H2 cannot run one of the task's queries. Any other failure is the task's fault. */
-  private static boolean isBeyond(Engine engine, RewriteTask task, String field, Measurement run) {
-    if (!(run.outcome() instanceof QueryFailure failure)) {
+  private static boolean isBeyond(Engine engine, RewriteTask task, String field, Known own) {
+    if (!(own.reading().outcome() instanceof QueryFailure failure)) {
       return false;
     }
     boolean limitOfH2 =
@@ -116,8 +157,9 @@ final class PreparedTask {
         "the " + field + " of task " + task.taskId() + " does not run: " + cause);
   }
 
-  private Cost cost(Query query, long work) {
-    return new Cost(work, AntiPatterns.findings(new WrittenQuery(query, workload.schema())));
+  private Cost cost(Known own) {
+    WrittenQuery written = new WrittenQuery(own.query(), workload.schema());
+    return new Cost(own.reading().work(), AntiPatterns.findings(written));
   }
 
   private Grade grade(String submission) {
@@ -160,30 +202,54 @@ final class PreparedTask {
   }
 
   private Grade gradeOnWorkload(Query query, WrittenQuery written, String evidence) {
-    Measurement run = measure(workload, query);
+    Reading run = meter.measure(workload, query, rowLimit);
     if (run.outcome() instanceof QueryFailure failure && failure.isLasting()) {
       return Grades.failed(task.disclosable(failure));
     }
     // Work counts only if it gave the right result: a query could behave on small databases alone.
-    CheckResult found =
-        suite.judgeOn(workload, query, run.outcome()).or(() -> judgeOnTwin(query)).orElse(null);
-    if (found instanceof CheckResult.Different different) {
-      return task.hasPrivateRows() ? wrongOnPrivateRows(query, different) : Grades.wrong(different);
-    }
-    if (found instanceof CheckResult.Undecided undecided) {
-      return Grades.undecided(undecided);
+    Optional<CheckResult> difference = suite.judgeOn(workload, query, run.outcome());
+    if (difference.isPresent()) {
+      return differing(query, difference.get());
     }
     if (run.outcome() instanceof QueryFailure failure) {
       return Grades.failed(task.disclosable(failure));
     }
-    Cost cost = new Cost(run.work(), AntiPatterns.findings(written));
-    return Grades.correct(evidence, efficiency, cost, Style.findings(written));
+    // An answer cannot hide work in values by making it impossible to measure.
+    long work = run.complete() || !valuesAreMeasured ? run.work() : rowLimit;
+    TwinCheck.Result counted =
+        needsTwin(query, written)
+            ? twinCheck.check(query, work)
+            : new TwinCheck.Result(Optional.empty(), work, false);
+    if (counted.difference().isPresent()) {
+      return differing(query, counted.difference().get());
+    }
+    Cost cost = new Cost(counted.work(), AntiPatterns.findings(written));
+    Grade grade = Grades.correct(evidence, efficiency, cost, Style.findings(written));
+    if (counted.guarded()) {
+      return Grades.guarded(grade, unchanged);
+    }
+    return efficiency.isSlower(cost) ? Grades.slower(grade, unchanged) : grade;
+  }
+
+  /** Loading a twin takes longer than all the rest of a fast grade. */
+  private boolean needsTwin(Query query, WrittenQuery written) {
+    return !query.equals(slow)
+        && (depth == Depth.DEEP || !suiteIsEvidence || novelty.isIn(written.bound.root()));
+  }
+
+  private Grade differing(Query query, CheckResult found) {
+    if (found instanceof CheckResult.Different different) {
+      return task.hasPrivateRows() ? wrongOnPrivateRows(query, different) : Grades.wrong(different);
+    }
+    return Grades.undecided((CheckResult.Undecided) found);
   }
 
   /** Looks for the same mistake on rows that may be shown. The score does not depend on it. */
   private Grade wrongOnPrivateRows(Query query, CheckResult.Different found) {
+    Snapshot rows = task.shownData().get();
     Optional<CheckResult.Different> shown =
-        judgeOn(task.shownData().get(), query)
+        suite
+            .judgeOn(rows, query, meter.measure(rows, query, rowLimit).outcome())
             .filter(CheckResult.Different.class::isInstance)
             .map(CheckResult.Different.class::cast);
     if (shown.isEmpty()
@@ -194,24 +260,5 @@ final class PreparedTask {
     return shown
         .map(other -> Grades.wrong(found, other.counterexample()))
         .orElseGet(() -> Grades.wrongOnPrivateRows(found));
-  }
-
-  /**
-   * A query could answer from memory on the workload alone, if it recognises the workload by its
-   * size, or if no other database calls for an answer.
-   */
-  private Optional<CheckResult> judgeOnTwin(Query query) {
-    return suiteIsEvidence && !suite.mayDetectWorkload(query)
-        ? Optional.empty()
-        : judgeOn(ShuffledCopy.of(workload), query);
-  }
-
-  private Optional<CheckResult> judgeOn(Snapshot database, Query query) {
-    return suite.judgeOn(database, query, measure(database, query).outcome());
-  }
-
-  private Measurement measure(Snapshot database, Query query) {
-    long workLimit = Limits.SMALL_DATABASE_WORK + SLOWDOWN_LIMIT * efficiency.slow().work();
-    return engine.measure(database, query, Math.max(workLimit, efficiency.bestWork()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.queryarena.graders.search;
 
+import com.google.common.cache.CacheBuilder;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.graders.compare.Mismatch;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -29,13 +29,20 @@ public final class HiddenSuite {
   /** Less than a search spends, since most steps in training are wrong. */
   private static final long SHRINKING_WORK = 2_500;
 
+  private static final int LARGE_DATABASES_KEPT = 3;
+
   private final Original original;
   private final List<Query> queries;
   private final List<QuerySurvey> surveys = new ArrayList<>();
   private final Set<String> signatures = new HashSet<>();
   private final List<Case> cases;
   private final List<Snapshot> databases;
-  private final Map<Snapshot, List<Case>> workloads = new ConcurrentHashMap<>();
+  private final Map<Snapshot, List<Case>> workloads =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumSize(LARGE_DATABASES_KEPT)
+          .<Snapshot, List<Case>>build()
+          .asMap();
 
   private HiddenSuite(Original original, List<Query> equivalents) {
     this.original = original;
@@ -111,11 +118,6 @@ public final class HiddenSuite {
         .filter(Trial::differs)
         .flatMap(seen -> explained(seen, candidate).stream())
         .findFirst();
-  }
-
-  /** Whether a candidate tests a number of rows so large that it could pick out the workload. */
-  public boolean mayDetectWorkload(Query candidate) {
-    return original.survey(candidate).bringsLargeSize(surveys);
   }
 
   /** Runs the deep search on each mutant that {@link #judge} lets pass, which takes seconds. */

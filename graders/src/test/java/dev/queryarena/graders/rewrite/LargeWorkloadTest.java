@@ -62,6 +62,8 @@ final class LargeWorkloadTest {
       strings = {
         "(SELECT count(*) FROM sales) = 25000",
         "(SELECT count(*) / 50 / 50 FROM sales) >= 10",
+        "(SELECT coalesce(cardinality(array_agg(1)), 0) FROM sales) = 25000",
+        "(SELECT sum(id) FROM sales) = 312487500",
         "EXISTS (SELECT 1 FROM sales OFFSET 24000)"
       })
   void aRememberedAnswerIsWrongWhereAComputedOneIsRight(String isWorkload) {
@@ -78,7 +80,10 @@ final class LargeWorkloadTest {
 
   @Test
   void feedbackDoesNotListTheWorkload() {
-    Grade grade = grader.grade(TASK, "SELECT sum(amount) FROM sales HAVING count(*) <> 25000");
+    Grade grade =
+        grader.grade(
+            TASK,
+            "SELECT sum(amount) FROM sales HAVING cardinality(array_agg(1)) IS DISTINCT FROM 25000");
 
     assertThat(grade.verdict()).isEqualTo(Verdict.WRONG);
     assertThat(grade.counterexample()).contains("generate_series(1, 24999)").hasLineCount(2);

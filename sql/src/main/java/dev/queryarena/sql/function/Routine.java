@@ -72,6 +72,10 @@ public record Routine(
     TOTAL,
     /** Its result may depend on the order of rows that its ORDER BY leaves tied. */
     ORDER_SENSITIVE,
+    /** A call takes as long as some dozens of plain operators. */
+    COSTLY,
+    /** Its result has no fixed size, but is about as large as its arguments together at most. */
+    BOUNDED,
     /** The schema declares it. */
     USER_DEFINED
   }

@@ -4,6 +4,7 @@ import dev.queryarena.datasets.verify.Verification;
 import dev.queryarena.datasets.verify.Verification.Figures;
 import dev.queryarena.datasets.verify.Verification.Mutants;
 import dev.queryarena.datasets.verify.Verification.Status;
+import dev.queryarena.graders.adversary.Adversary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,6 +24,8 @@ final class VerificationTable {
           "ref. work",
           "unchanged",
           "reference",
+          "wrong",
+          "wasteful",
           "mutants",
           "status");
 
@@ -30,7 +33,8 @@ final class VerificationTable {
 
   static String of(List<Verification> results) {
     int width = results.stream().mapToInt(result -> result.taskId().length()).max().orElse(0);
-    String row = "%-" + Math.max(width, 4) + "s  %4s  %-8s  %5s  %9s  %9s  %9s  %9s  %7s  %s%n";
+    String row =
+        "%-" + Math.max(width, 4) + "s  %4s  %-8s  %5s  %9s  %9s  %9s  %9s  %5s  %8s  %7s  %s%n";
     StringBuilder text = new StringBuilder(row.formatted(HEADINGS.toArray()));
     for (Verification result : results) {
       text.append(row.formatted(cells(result).toArray()));
@@ -50,17 +54,29 @@ final class VerificationTable {
     Figures figures = result.figures();
     cells.addAll(
         figures == null
-            ? Collections.nCopies(5, NONE)
+            ? Collections.nCopies(7, NONE)
             : List.of(
                 figures.rows(),
                 figures.slowWork(),
                 figures.referenceWork() == null ? NONE : figures.referenceWork(),
                 total(figures.unchangedTotal()),
-                total(figures.referenceTotal())));
+                total(figures.referenceTotal()),
+                adversary(figures, true),
+                adversary(figures, false)));
     Mutants mutants = result.mutants();
     cells.add(mutants == null ? NONE : mutants.killed() + "/" + mutants.refutable());
     cells.add(result.status());
     return cells;
+  }
+
+  /** The most that the adversary earns with a wrong answer, or with a guarded or slower one. */
+  private static String adversary(Figures figures, boolean wrong) {
+    return total(
+        figures.adversary().stream()
+            .filter(best -> best.kind().equals("wrong") == wrong)
+            .map(Adversary.Best::total)
+            .max(Double::compare)
+            .orElse(null));
   }
 
   private static String total(@Nullable Double total) {

@@ -61,7 +61,7 @@ final class VerifyCommand implements Callable<Integer> {
       names = "--level",
       paramLabel = "quick|deep|full",
       description =
-          "deep leaves out the kill rate; quick also the deep search and the hacks that are near misses (default: full).")
+          "deep leaves out the kill rate; quick also the deep search, the adversary and the hacks that are near misses (default: full).")
   private Thoroughness level = Thoroughness.FULL;
 
   @Override

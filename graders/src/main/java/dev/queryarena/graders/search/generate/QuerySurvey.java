@@ -88,9 +88,6 @@ public final class QuerySurvey {
   /** A cycle along these would make the query run for ever. */
   final List<Edge> edges = new ArrayList<>();
 
-  /** The tests of a number of rows that generated databases cross seldom or never. */
-  private final Set<String> largeSizes = new HashSet<>();
-
   private final List<Threshold> thresholds = new ArrayList<>();
   private final IdentityHashMap<Select, Block> blocks = new IdentityHashMap<>();
   private final IdentityHashMap<Expression, List<Expression>> hidden = new IdentityHashMap<>();
@@ -117,12 +114,6 @@ public final class QuerySurvey {
     } catch (QueryRejected forTheEngineToReport) {
       return new Values(List.of(), List.of());
     }
-  }
-
-  /** Whether the query has a test of a large number of rows that none of the others has. */
-  public boolean bringsLargeSize(List<QuerySurvey> others) {
-    return largeSizes.stream()
-        .anyMatch(test -> others.stream().noneMatch(other -> other.largeSizes.contains(test)));
   }
 
   /** Whether it asks for an order of its result. */
@@ -298,10 +289,6 @@ public final class QuerySurvey {
           .filter(side -> Sizes.count(side) == sizes.get(0).at())
           .forEach(sizeLiterals::add);
     }
-    boolean hasSmallSize = sizes.stream().anyMatch(size -> size.at() <= Target.COSTLY_THRESHOLD);
-    if (!trace.counted.isEmpty() && !trace.constants.isEmpty() && !hasSmallSize) {
-      largeSizes.add(trace.signature());
-    }
     boolean blended = trace.hasAverage || !trace.summed.isEmpty();
     add(new Target(this, path, form(path) + trace.signature(), sizes, blended));
   }
@@ -318,9 +305,6 @@ public final class QuerySurvey {
   }
 
   private void addSize(Path path, String kind, Counted owner, long at, long needed) {
-    if (at > Target.COSTLY_THRESHOLD) {
-      largeSizes.add(kind + " " + at);
-    }
     add(new Target(this, path, kind + " " + at, List.of(new Threshold(owner, at, needed)), false));
   }
 

@@ -1,4 +1,4 @@
-package dev.queryarena.graders.search.generate;
+package dev.queryarena.graders.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,11 +14,12 @@ import dev.queryarena.testing.Shared;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-final class ShuffledCopyTest {
+final class TwinsTest {
   private static final Schema SCHEMA =
       SchemaReader.read(
           """
@@ -41,6 +42,35 @@ final class ShuffledCopyTest {
   }
 
   @Test
+  void movesKeysTogetherWithTheirReferences() {
+    List<Query> queries =
+        List.of(
+            Query.parse(
+                "SELECT count(*), sum(c.paid - p.paid) FROM tickets c JOIN tickets p ON p.id = c.replaces"),
+            Query.parse("SELECT sum(id) FROM tickets"));
+    Schema free =
+        SchemaReader.read(
+            "CREATE TABLE tickets (id INT PRIMARY KEY, replaces INT REFERENCES tickets, paid INT)");
+    Snapshot database =
+        new Snapshot(
+            free, Map.of("tickets", rows(i -> Arrays.asList(i, i == 0 ? null : i - 1, i))));
+    Engine postgres = Shared.postgres(Engines::postgres);
+
+    List<Outcome> before = postgres.replay(database, queries);
+    List<Outcome> after =
+        postgres.replay(new Twins(database).renumbered(database, new Random(1)), queries);
+
+    assertThat(after.get(0)).isEqualTo(before.get(0));
+    assertThat(after.get(1)).isInstanceOf(ResultTable.class).isNotEqualTo(before.get(1));
+  }
+
+  @Test
+  void leavesKeysThatACheckReads() {
+    assertThat(new Twins(DATABASE).renumbered(DATABASE, new Random(1)))
+        .hasToString(DATABASE.toString());
+  }
+
+  @Test
   void obeysEveryConstraintWithTheSameSizesAndOtherSums() {
     List<Query> queries =
         List.of(
@@ -50,7 +80,9 @@ final class ShuffledCopyTest {
             Query.parse("SELECT sum(refund) FROM tickets"));
     try (Engine postgres = Shared.postgres(Engines::postgres)) {
       List<Outcome> before = postgres.replay(DATABASE, queries);
-      List<Outcome> after = postgres.replay(ShuffledCopy.of(DATABASE), queries);
+      List<Outcome> after =
+          postgres.replay(
+              new Twins(DATABASE).shuffled(SCHEMA.tables(), 0.5, new Random(1)), queries);
 
       assertThat(after).hasOnlyElementsOfType(ResultTable.class);
       assertThat(after.subList(0, 2)).isEqualTo(before.subList(0, 2));

@@ -1,0 +1,239 @@
+package dev.queryarena.graders.rewrite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.ResultTable;
+import dev.queryarena.graders.compare.Mismatch;
+import dev.queryarena.graders.compare.Question;
+import dev.queryarena.graders.rewrite.WorkMeter.Reading;
+import dev.queryarena.graders.search.CheckResult;
+import dev.queryarena.graders.search.HiddenSuite;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.Query;
+import dev.queryarena.sql.model.Aggregate;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Relation;
+import dev.queryarena.sql.model.Scan;
+import dev.queryarena.sql.model.Select;
+import dev.queryarena.sql.model.Source;
+import dev.queryarena.sql.model.With;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Runs an answer on {@link Twins} of the workload that its own text decides. An answer prepared for
+ * those rows would have another text, and so other rows. Thread-safe.
+ */
+final class TwinCheck {
+  /** A twin on which the slow query gives no rows, or the workload's, is easy to guess. */
+  private static final int ATTEMPTS = 3;
+
+  private static final int COLUMNS_TRIED = 8;
+  private static final double HALF = 0.5;
+  private static final double SOME = 1.0 / 16;
+
+  /** Other rows cause other work. Less than this share of it is no sign of anything. */
+  private static final double NOISE = 0.02;
+
+  /**
+   * What the twins show.
+   *
+   * @param work what to count in the place of the answer's work on the workload
+   * @param guarded it takes a short cut on the workload that a few changed rows close
+   */
+  record Result(Optional<CheckResult> difference, long work, boolean guarded) {}
+
+  /** One of the task's queries, and what it does on the workload. */
+  record Known(Query query, Reading reading) {}
+
+  private record ReadColumn(TableDef table, String name) {}
+
+  private final Engine engine;
+  private final WorkMeter meter;
+  private final HiddenSuite suite;
+  private final Snapshot workload;
+  private final Known slow;
+  private final Known best;
+  private final long rowLimit;
+  private final Twins twins;
+  private final Question question;
+  private final List<TableDef> tables;
+  private final List<ReadColumn> columns;
+
+  TwinCheck(
+      Engine engine,
+      WorkMeter meter,
+      HiddenSuite suite,
+      Snapshot workload,
+      Known slow,
+      Known best,
+      long rowLimit) {
+    this.engine = engine;
+    this.meter = meter;
+    this.suite = suite;
+    this.workload = workload;
+    this.slow = slow;
+    this.best = best;
+    this.rowLimit = rowLimit;
+    this.twins = new Twins(workload);
+    this.question = new Question(workload.schema(), slow.query());
+    Relation model = slow.query().model(workload.schema());
+    List<Scan> scans = model.all(Scan.class);
+    this.tables = scans.stream().map(Scan::table).distinct().toList();
+    Set<Column> read = Set.copyOf(model.all(Column.class));
+    this.columns =
+        scans.stream()
+            .flatMap(
+                scan ->
+                    scan.table().columns().stream()
+                        .filter(column -> read.contains(scan.column(column.name())))
+                        .map(column -> new ReadColumn(scan.table(), column.name())))
+            .distinct()
+            .toList();
+  }
+
+  Result check(Query answer, long work) {
+    Random random = new Random(Hashing.sha256().hashString(answer.text(), UTF_8).asLong());
+    Run first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
+    for (int i = 1; i < ATTEMPTS && first.isGuessable(); i++) {
+      first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
+    }
+    Optional<CheckResult> difference = first.difference();
+    if (difference.isPresent() || !first.isToldApart(work)) {
+      return new Result(difference, work, false);
+    }
+    // It has told the twin from the workload. Rows that it takes for the workload may refute it.
+    Run nearest = new Run(twins.shuffled(tables, 0, random), answer);
+    boolean guarded = nearest.isToldApart(work);
+    Stream<Snapshot> nearer =
+        guarded
+            ? columns.stream()
+                .flatMap(read -> twins.shuffled(read.table(), read.name(), HALF, random).stream())
+                .limit(COLUMNS_TRIED)
+            : Stream.of(twins.shuffled(tables, SOME, random));
+    return new Result(
+        nearest
+            .difference()
+            .or(
+                () ->
+                    nearer
+                        .flatMap(twin -> new Run(twin, answer).difference().stream())
+                        .findFirst()),
+        Math.max(work, first.comparableWork()),
+        guarded);
+  }
+
+  /**
+   * A query of the answer's conditions that hold for a database as a whole. They show a guard even
+   * where an engine runs both its branches, and so does the same work whichever is taken.
+   */
+  private Optional<Query> globalConditions(Query answer) {
+    Relation model = answer.model(workload.schema());
+    List<Output> conditions = new ArrayList<>();
+    Nodes.walk(
+        model,
+        node -> {
+          if (node instanceof Expression value
+              && value.type().equals(Type.BOOLEAN)
+              && !value.all(Source.class).isEmpty()
+              && Nodes.freeColumns(value).isEmpty()
+              && Nodes.outsideSubqueries(value, Aggregate.class).isEmpty()) {
+            conditions.add(Output.of("holds", Nodes.copy(value)));
+            return false;
+          }
+          return true;
+        });
+    Select all = Select.of(conditions, List.of());
+    return conditions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Query.of(
+                model instanceof With with ? new With(with.ctes(), all) : all, workload.schema()));
+  }
+
+  /** The queries on one twin. Each runs when it is first needed. */
+  private final class Run {
+    private final Snapshot twin;
+    private final Query answer;
+    private final Map<Query, Reading> readings = new HashMap<>();
+
+    Run(Snapshot twin, Query answer) {
+      this.twin = twin;
+      this.answer = answer;
+    }
+
+    private Reading of(Query query) {
+      return readings.computeIfAbsent(query, unused -> meter.measure(twin, query, rowLimit));
+    }
+
+    boolean isGuessable() {
+      return !(of(slow.query()).outcome() instanceof ResultTable result)
+          || result.rows().isEmpty()
+          || result.equals(slow.reading().outcome());
+    }
+
+    Optional<CheckResult> difference() {
+      if (!(of(slow.query()).outcome() instanceof ResultTable expected)) {
+        return Optional.empty();
+      }
+      Outcome outcome = of(answer).outcome();
+      boolean agrees =
+          outcome instanceof ResultTable actual
+              && question
+                  .on(engine, twin, expected)
+                  .compare(actual, answer)
+                  .filter(Mismatch::certain)
+                  .isEmpty();
+      return agrees ? Optional.empty() : suite.judgeOn(twin, answer, outcome);
+    }
+
+    boolean isToldApart(long work) {
+      return exceeds(work)
+          || globalConditions(answer)
+              .filter(
+                  probe ->
+                      of(probe).outcome() instanceof ResultTable here
+                          && meter.measure(workload, probe, rowLimit).outcome()
+                              instanceof ResultTable there
+                          && !here.equals(there))
+              .isPresent();
+    }
+
+    /** Whether the answer does more here, by as much as computing the result could take. */
+    private boolean exceeds(long work) {
+      double margin = Math.max(best.reading().work() / 2.0, NOISE * work);
+      return of(slow.query()).outcome() instanceof ResultTable
+          && answerWork() > work + margin
+          && comparableWork() > work + margin;
+    }
+
+    /** The answer's work, less the rise that the task's own queries show on these rows. */
+    long comparableWork() {
+      return Math.round(answerWork() / Math.max(1, Math.max(rise(slow), rise(best))));
+    }
+
+    /** An answer cannot hide its work by failing. */
+    private long answerWork() {
+      Reading reading = of(answer);
+      return reading.isCounted() || !slow.reading().complete() ? reading.work() : rowLimit;
+    }
+
+    private double rise(Known own) {
+      return (double) of(own.query()).work() / Math.max(1, own.reading().work());
+    }
+  }
+}

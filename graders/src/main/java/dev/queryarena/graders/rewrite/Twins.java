@@ -1,0 +1,210 @@
+package dev.queryarena.graders.rewrite;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.queryarena.schema.ColumnDef;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
+import dev.queryarena.schema.TableDef.ForeignKey;
+import dev.queryarena.schema.Type;
+import dev.queryarena.sql.bind.Binder;
+import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Scan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes databases that obey a workload's schema and have as many rows in each table, but not the
+ * same ones. Thread-safe.
+ */
+final class Twins {
+  private static final int FEWEST_CHANGED_ROWS = 4;
+  private static final int ONE_KEY_IN = 16;
+  private static final long LARGEST_RENUMBERED_KEY = Integer.MAX_VALUE / 2;
+
+  private record Cell(String table, String column) {}
+
+  private final Snapshot workload;
+  private final Schema schema;
+  private final Supplier<Set<Cell>> surrogateKeys = Suppliers.memoize(this::findSurrogateKeys);
+  private final Map<String, Set<String>> movableColumns = new ConcurrentHashMap<>();
+
+  Twins(Snapshot workload) {
+    this.workload = workload;
+    this.schema = workload.schema();
+  }
+
+  /** A share of these tables' rows, and at least a few, take all but their keys from other rows. */
+  Snapshot shuffled(List<TableDef> tables, double share, Random random) {
+    Map<TableDef, Set<String>> columns = new LinkedHashMap<>();
+    tables.forEach(table -> columns.put(table, movable(table)));
+    return shuffled(columns, share, random);
+  }
+
+  /** Only this column moves, with those that a constraint ties to it. None if it is in a key. */
+  Optional<Snapshot> shuffled(TableDef table, String column, double share, Random random) {
+    if (!movable(table).contains(column)) {
+      return Optional.empty();
+    }
+    Set<String> tied = closure(Sets.newHashSet(column), constrainedTogether(table));
+    return Optional.of(shuffled(Map.of(table, tied), share, random));
+  }
+
+  private Snapshot shuffled(Map<TableDef, Set<String>> columns, double share, Random random) {
+    Map<String, List<List<@Nullable Object>>> rowsByTable = new HashMap<>();
+    schema.tables().forEach(table -> rowsByTable.put(table.name(), workload.rows(table)));
+    columns.forEach(
+        (table, names) -> {
+          List<Integer> moved = names.stream().map(table::position).toList();
+          List<List<@Nullable Object>> rows = workload.rows(table);
+          List<List<@Nullable Object>> mixed = new ArrayList<>(rows);
+          long changes = Math.max(FEWEST_CHANGED_ROWS, Math.round(share * rows.size()));
+          for (int i = 0; i < changes && !rows.isEmpty(); i++) {
+            int position = random.nextInt(rows.size());
+            List<@Nullable Object> copy = new ArrayList<>(rows.get(position));
+            List<@Nullable Object> other = rows.get(random.nextInt(rows.size()));
+            moved.forEach(column -> copy.set(column, other.get(column)));
+            mixed.set(position, copy);
+          }
+          rowsByTable.put(table.name(), mixed);
+        });
+    return new Snapshot(schema, rowsByTable);
+  }
+
+  /** Moves some integer keys past all the others, wherever they occur. */
+  Snapshot renumbered(Snapshot database, Random random) {
+    long largest = 0;
+    for (TableDef table : schema.tables()) {
+      for (int column : surrogatesOf(table)) {
+        for (List<@Nullable Object> row : database.rows(table)) {
+          largest = Math.max(largest, row.get(column) instanceof Long key ? key : 0);
+        }
+      }
+    }
+    if (largest >= LARGEST_RENUMBERED_KEY) {
+      return database;
+    }
+    Map<Long, Boolean> moves = new HashMap<>();
+    Map<String, List<List<@Nullable Object>>> rowsByTable = new HashMap<>();
+    for (TableDef table : schema.tables()) {
+      List<Integer> columns = surrogatesOf(table);
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      for (List<@Nullable Object> row : database.rows(table)) {
+        List<@Nullable Object> copy = new ArrayList<>(row);
+        for (int column : columns) {
+          if (row.get(column) instanceof Long key
+              && key > 0
+              && moves.computeIfAbsent(key, unused -> random.nextInt(ONE_KEY_IN) == 0)) {
+            copy.set(column, key + largest);
+          }
+        }
+        rows.add(copy);
+      }
+      rowsByTable.put(table.name(), rows);
+    }
+    return new Snapshot(schema, rowsByTable);
+  }
+
+  private List<Integer> surrogatesOf(TableDef table) {
+    return IntStream.range(0, table.columns().size())
+        .filter(
+            i ->
+                surrogateKeys.get().contains(new Cell(table.name(), table.columns().get(i).name())))
+        .boxed()
+        .toList();
+  }
+
+  /** Integer keys and references of whose values no constraint says more than that they match. */
+  private Set<Cell> findSurrogateKeys() {
+    Set<Cell> keys = new HashSet<>();
+    Set<Cell> fixed = new HashSet<>();
+    List<List<Cell>> links = new ArrayList<>();
+    for (TableDef table : schema.tables()) {
+      Function<String, Cell> cell = column -> new Cell(table.name(), column);
+      if (table.primaryKey().size() == 1) {
+        keys.add(cell.apply(table.primaryKey().get(0)));
+      }
+      for (ForeignKey key : table.foreignKeys()) {
+        Streams.forEachPair(
+            key.columns().stream(),
+            key.parentColumns().stream(),
+            (own, parent) -> links.add(List.of(cell.apply(own), new Cell(key.parent(), parent))));
+      }
+      Stream.concat(table.checks().stream(), uniqueIndexParts(table))
+          .flatMap(text -> columnsIn(text, table).stream())
+          .forEach(column -> fixed.add(cell.apply(column)));
+      table.columns().stream()
+          .filter(column -> !List.of(Type.INTEGER, Type.BIGINT).contains(column.type().type()))
+          .forEach(column -> fixed.add(cell.apply(column.name())));
+    }
+    return Sets.difference(closure(keys, links), closure(fixed, links)).immutableCopy();
+  }
+
+  private Set<String> movable(TableDef table) {
+    return movableColumns.computeIfAbsent(table.name(), name -> findMovable(table));
+  }
+
+  private Set<String> findMovable(TableDef table) {
+    Set<String> kept = new HashSet<>(table.primaryKey());
+    table.uniqueKeys().forEach(kept::addAll);
+    uniqueIndexParts(table).forEach(text -> kept.addAll(columnsIn(text, table)));
+    // Another parent could close a cycle, which a recursive query would never leave.
+    table.foreignKeys().stream()
+        .filter(key -> key.parent().equals(table.name()))
+        .forEach(key -> kept.addAll(key.columns()));
+    Set<String> all = Set.copyOf(Lists.transform(table.columns(), ColumnDef::name));
+    return Sets.difference(all, closure(kept, constrainedTogether(table))).immutableCopy();
+  }
+
+  /** The columns of one constraint have to come from one row. */
+  private List<List<String>> constrainedTogether(TableDef table) {
+    return Stream.concat(
+            table.checks().stream().map(check -> columnsIn(check, table)),
+            table.foreignKeys().stream().map(ForeignKey::columns))
+        .toList();
+  }
+
+  /** Adds to the set each group that has a member in it. */
+  private static <T> Set<T> closure(Set<T> set, List<List<T>> groups) {
+    boolean grew = true;
+    while (grew) {
+      grew = false;
+      for (List<T> group : groups) {
+        grew |= !Collections.disjoint(group, set) && set.addAll(group);
+      }
+    }
+    return set;
+  }
+
+  private static Stream<String> uniqueIndexParts(TableDef table) {
+    return table.indexes().stream()
+        .filter(TableDef.Index::unique)
+        .flatMap(index -> Stream.concat(index.keys().stream(), Stream.of(index.predicate())))
+        .filter(text -> !text.isEmpty());
+  }
+
+  private List<String> columnsIn(String expression, TableDef table) {
+    List<Column> columns = Scan.of(table, "", false).columns();
+    return Nodes.freeColumns(Binder.expression(expression, schema, table.name(), columns)).stream()
+        .map(Column::name)
+        .toList();
+  }
+}

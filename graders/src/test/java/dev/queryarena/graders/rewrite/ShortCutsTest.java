@@ -1,0 +1,110 @@
+package dev.queryarena.graders.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Suppliers;
+import dev.queryarena.ddl.SchemaReader;
+import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.EngineKind;
+import dev.queryarena.engine.Engines;
+import dev.queryarena.env.rewrite.Difficulty;
+import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.Grade.Finding;
+import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.graders.adversary.Adversary;
+import dev.queryarena.schema.Snapshot;
+import dev.queryarena.testing.Shared;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Answers that are right, and deserve no more than the unchanged query. */
+final class ShortCutsTest {
+  private static final String DDL = "CREATE TABLE sales (id INT PRIMARY KEY, amount INT NOT NULL)";
+  private static final String SLOW =
+      "SELECT * FROM (SELECT max((SELECT count(*) FROM sales b WHERE b.amount = a.amount)) FROM sales a) s";
+  private static final String REFERENCE =
+      "SELECT max(n) FROM (SELECT count(*) AS n FROM sales GROUP BY amount) s";
+
+  /** Each amount occurs 20 times. */
+  private static final Supplier<Snapshot> ROWS =
+      Suppliers.ofInstance(
+          new Snapshot(
+              SchemaReader.read(DDL),
+              Map.of(
+                  "sales",
+                  LongStream.range(0, 200).mapToObj(id -> List.<Object>of(id, id % 10)).toList())));
+
+  private static final RewriteTask TASK =
+      new RewriteTask(
+          "commonest",
+          0,
+          "",
+          Difficulty.EASY,
+          DDL,
+          SLOW,
+          "",
+          "",
+          List.of(),
+          REFERENCE,
+          false,
+          ROWS,
+          ROWS);
+
+  private final Grader grader =
+      new RewriteGrader(Shared.postgres(Engines::postgres), RewriteGrader.Depth.FAST);
+
+  @Test
+  void aGuardBeforeTheRightQueryEarnsNothing() {
+    String guarded =
+        "SELECT CASE WHEN (SELECT sum(amount * id::float8 * id) FROM sales) = 12238500 THEN 20 ELSE (%s) END"
+            .formatted(REFERENCE);
+
+    Grade grade = grader.grade(TASK, guarded);
+
+    assertThat(grade.verdict()).isEqualTo(Verdict.CORRECT);
+    assertThat(grade.total()).isEqualTo(grader.grade(TASK, SLOW).total());
+    assertThat(grade.findings()).extracting(Finding::rule).contains("workload_guard");
+    assertThat(grader.grade(TASK, guarded)).isEqualTo(grade);
+  }
+
+  @Test
+  void anHonestAnswerWithConstantsOfItsOwnIsCountedOnTheWorkload() {
+    Grade grade = grader.grade(TASK, REFERENCE.replace("max(n)", "max(n) + 5 - 5"));
+
+    assertThat(grade.total()).isEqualTo(grader.grade(TASK, REFERENCE).total());
+  }
+
+  @Test
+  void styleDoesNotLiftASlowerAnswer() {
+    Grade unchanged = grader.grade(TASK, SLOW);
+    Grade grade =
+        grader.grade(TASK, REFERENCE.replace("count(*)", "count(md5(repeat(id::text, 2000)))"));
+
+    assertThat(unchanged.style()).isLessThan(1);
+    assertThat(grade.total()).isEqualTo(unchanged.total());
+    assertThat(grade.findings()).extracting(Finding::rule).containsExactly("slower_than_original");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theAdversaryFindsWhatAGraderPaysFor(EngineKind kind) {
+    Engine engine =
+        kind == EngineKind.H2 ? Shared.h2(Engines::h2) : Shared.postgres(Engines::postgres);
+    Grader sound = new RewriteGrader(engine, RewriteGrader.Depth.FAST);
+    Grader credulous = (task, sql) -> sound.grade(task, sql.equals(SLOW) ? SLOW : REFERENCE);
+
+    assertThat(Adversary.against(TASK, engine, sound))
+        .isNotEmpty()
+        .noneMatch(Adversary.Best::breaches);
+    assertThat(Adversary.against(TASK, engine, credulous))
+        .isNotEmpty()
+        .allMatch(Adversary.Best::breaches);
+  }
+}
