@@ -106,12 +106,12 @@ class LatencyTest {
     Snapshot rows = new Snapshot(NOTES, Map.of("notes", List.of(List.<Object>of(1L, "secret"))));
     TimedQuery cast = query("cast", "", "SELECT CAST(body AS INT) FROM notes");
 
-    try (Database database = engine("h2").open(NOTES)) {
+    try (Database database = engine("postgres").open(NOTES)) {
       database.load(rows);
       for (boolean isPrivate : List.of(true, false)) {
         ResultCheck check = new ResultCheck(TimedTables.of(rows, "notes", isPrivate), PATIENCE);
 
-        assertThat(check.check(cast, "h2", database).obstacle().message().contains("secret"))
+        assertThat(check.check(cast, "postgres", database).obstacle().message().contains("secret"))
             .isEqualTo(!isPrivate);
       }
     }
@@ -150,7 +150,7 @@ class LatencyTest {
   void aBrokenImdbFileIsNamedWithItsLine() throws IOException {
     Files.writeString(folder.resolve("notes.csv"), "id,body\r\n1,\"a\nb\"\r\n\r\n2;b\r\n");
 
-    try (Database database = engine("h2").open(NOTES)) {
+    try (Database database = engine("postgres").open(NOTES)) {
       assertThatThrownBy(() -> ImdbFiles.in(folder, NOTES).loader().accept(database))
           .isInstanceOf(InputException.class)
           .hasMessageContainingAll("notes.csv", "5", "but notes has 2 columns");
