@@ -304,8 +304,8 @@
           <configuration>
             <systemPropertyVariables>
               <queryarena.root>${maven.multiModuleProjectDirectory}</queryarena.root>
-              <!-- The JVMs would write one file at once, and seeded tests need no memory of failures. -->
-              <jqwik.database/>
+              <!-- By default the JVMs would write one file at once. -->
+              <jqwik.database>${project.build.directory}/jqwik-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>
             <environmentVariables>
