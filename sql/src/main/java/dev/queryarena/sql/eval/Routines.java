@@ -141,6 +141,12 @@ public final class Routines {
       case "concat_ws" ->
           a -> a.orNull(0) == null ? null : TextFunctions.joined(a.text(0), a, types, 1);
       case "generate_series" -> ArrayFunctions.series(routine);
+      case "enum_first", "enum_last" -> {
+        List<String> labels = routine.result().labels();
+        yield labels.isEmpty()
+            ? null
+            : a -> labels.get(routine.is("enum_first") ? 0 : labels.size() - 1);
+      }
       default -> null;
     };
   }
