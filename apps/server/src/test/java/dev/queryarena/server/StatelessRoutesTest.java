@@ -142,7 +142,7 @@ final class StatelessRoutesTest {
           CREATE TABLE t (a int)                                   | SELECT count(a) FROM t     | different           | ``
           CREATE TABLE t (a int NOT NULL)                          | SELECT count(a) FROM t     | no_difference_found | not a proof
           CREATE TABLE t (a int)                                   | DELETE FROM t              | error               | right:
-          CREATE TABLE t (a int)                                   | SELECT b FROM t            | error               | the other query
+          CREATE TABLE t (a int)                                   | SELECT b FROM t            | error               | does not exist
           CREATE TABLE t (a int); DROP TABLE t                     | SELECT 1                   | error               | only CREATE TABLE
           CREATE TABLE t (a int); CREATE VIEW v AS SELECT 1        | SELECT 1                   | error               | only CREATE TABLE
           CREATE TABLE t (a char(10000000))                        | SELECT count(a) FROM t     | error               | use VARCHAR
