@@ -8,8 +8,8 @@ import java.util.Optional;
 
 /**
  * Runs untrusted queries on given rows, as a user who can only SELECT, within {@link
- * dev.queryarena.sql.Limits}. Thread-safe. An engine keeps recent schemas and snapshots loaded, so
- * repeating them is cheap.
+ * dev.queryarena.engine.Limits}. Thread-safe. An engine keeps recent schemas and snapshots loaded,
+ * so repeating them is cheap.
  *
  * <p>What a query does wrong is a {@link QueryFailure}. What goes wrong with the engine itself is a
  * {@link dev.queryarena.HarnessFault}. A schema that it cannot create is an {@link

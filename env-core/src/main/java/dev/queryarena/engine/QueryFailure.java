@@ -1,6 +1,5 @@
 package dev.queryarena.engine;
 
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.value.SqlFailure;
 
 /**

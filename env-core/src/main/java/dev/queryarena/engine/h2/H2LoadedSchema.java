@@ -1,5 +1,6 @@
 package dev.queryarena.engine.h2;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
@@ -9,7 +10,6 @@ import dev.queryarena.engine.ResultTables;
 import dev.queryarena.engine.h2.H2Message.Mode;
 import dev.queryarena.engine.h2.dialect.PostgresRoutines;
 import dev.queryarena.engine.support.Jdbc;
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -2,6 +2,7 @@ package dev.queryarena.engine.h2;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
@@ -11,7 +12,6 @@ import dev.queryarena.engine.support.SessionPool;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.Query;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.queryarena.engine.h2;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.h2.H2Message.Mode;
 import dev.queryarena.engine.h2.H2Message.Reply;
-import dev.queryarena.sql.Limits;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileDescriptor;

@@ -1,7 +1,7 @@
 package dev.queryarena.engine.postgres;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.schema.Snapshot;
-import dev.queryarena.sql.Limits;
 import java.time.Duration;
 
 /**

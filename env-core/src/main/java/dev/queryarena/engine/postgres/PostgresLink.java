@@ -1,9 +1,9 @@
 package dev.queryarena.engine.postgres;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.ResultTables;
 import dev.queryarena.engine.support.Jdbc;
-import dev.queryarena.sql.Limits;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

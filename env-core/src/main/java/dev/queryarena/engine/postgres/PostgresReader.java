@@ -1,9 +1,9 @@
 package dev.queryarena.engine.postgres;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
-import dev.queryarena.sql.Limits;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.queryarena.engine.postgres;
 
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.support.SessionPool;
 import dev.queryarena.schema.Snapshot;
-import dev.queryarena.sql.Limits;
 import dev.queryarena.sql.Query;
 import java.sql.SQLException;
 import java.time.Duration;

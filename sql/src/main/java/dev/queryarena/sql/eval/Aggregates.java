@@ -29,7 +29,7 @@ final class Aggregates {
   }
 
   /** The rows are in order, and none is skipped. */
-  static @Nullable Object apply(Routine routine, List<List<@Nullable Object>> rows, Run run) {
+  static @Nullable Object apply(Routine routine, List<List<@Nullable Object>> rows, Execution run) {
     run.spend(1 + rows.size());
     String name = routine.name();
     if (name.equals("count")) {
@@ -65,7 +65,7 @@ final class Aggregates {
     return ExpressionCompiler.charged(value, run);
   }
 
-  private static Object extreme(Arguments values, Comparator<Object> order, Run run) {
+  private static Object extreme(Arguments values, Comparator<Object> order, Execution run) {
     Object best = values.get(0);
     for (int i = 1; i < values.count(); i++) {
       best = order.compare(values.get(i), best) > 0 ? values.get(i) : best;
@@ -78,7 +78,7 @@ final class Aggregates {
     return best;
   }
 
-  private static Object sum(Arguments values, Type result, Run run) {
+  private static Object sum(Arguments values, Type result, Execution run) {
     if (result.isFloat()) {
       return floatSum(values, result.kind() == Kind.REAL, run);
     } else if (result.equals(Type.INTERVAL)) {
@@ -93,7 +93,7 @@ final class Aggregates {
     return result.isInteger() ? (Object) sum.longValue() : sum;
   }
 
-  private static Object average(Arguments values, Type result, Run run) {
+  private static Object average(Arguments values, Type result, Execution run) {
     Object sum = sum(values, result, run);
     if (sum instanceof Double total) {
       return (total + 0.0) / values.count();
@@ -104,7 +104,7 @@ final class Aggregates {
   }
 
   /** It is known where no order of the values rounds, or all round alike. */
-  private static double floatSum(Arguments arguments, boolean single, Run run) {
+  private static double floatSum(Arguments arguments, boolean single, Execution run) {
     List<Double> values = arguments.values().stream().map(Double.class::cast).toList();
     double largest = single ? 1e30 : 1e150;
     CannotTell.unless(

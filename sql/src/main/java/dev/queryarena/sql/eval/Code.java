@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** A compiled expression. */
 interface Code {
   /** Its value for the rows at hand. */
-  @Nullable Object on(Run run);
+  @Nullable Object on(Execution run);
 
-  default boolean holds(Run run) {
+  default boolean holds(Execution run) {
     return on(run) instanceof Boolean truth && truth;
   }
 
-  static List<@Nullable Object> values(List<Code> codes, Run run) {
+  static List<@Nullable Object> values(List<Code> codes, Execution run) {
     run.spend(codes.size());
     List<@Nullable Object> values = new ArrayList<>(codes.size());
     for (int i = 0; i < codes.size(); i++) {

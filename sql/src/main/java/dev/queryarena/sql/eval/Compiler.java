@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the parts of one compilation share. Each source has a <em>slot</em>, a number under which a
- * {@link Run} keeps its row at hand. Slots are numbered as they are met, so those of a part are
- * consecutive, and any lower one that it reads is an outer one.
+ * {@link Execution} keeps its row at hand. Slots are numbered as they are met, so those of a part
+ * are consecutive, and any lower one that it reads is an outer one.
  */
 final class Compiler {
   /** Loops inside each other take room on the stack. */
@@ -54,8 +54,8 @@ final class Compiler {
     return now == null;
   }
 
-  Run start(Snapshot database, List<@Nullable Object> outer) {
-    Run run = new Run(database, slots, isExact(), steps);
+  Execution start(Snapshot database, List<@Nullable Object> outer) {
+    Execution run = new Execution(database, slots, isExact(), steps);
     run.rows[0] = outer;
     return run;
   }

@@ -69,7 +69,7 @@ final class ConditionCodes {
     Table table =
         compiler.relations.compile(
             subquery instanceof Exists ? bare(subquery.query()) : subquery.query(), false);
-    Function<Run, Answer.Rows> rows =
+    Function<Execution, Answer.Rows> rows =
         run -> {
           try {
             return table.rows().apply(run);
@@ -92,7 +92,7 @@ final class ConditionCodes {
 
   /** AND if {@code all}, and otherwise OR. */
   private static @Nullable Boolean fold(
-      boolean all, int count, IntFunction<@Nullable Object> truths, Run run) {
+      boolean all, int count, IntFunction<@Nullable Object> truths, Execution run) {
     Boolean result = all;
     for (int i = 0; i < count; i++) {
       run.spend(1);
@@ -168,7 +168,7 @@ final class ConditionCodes {
   }
 
   private Code quantified(
-      Quantified quantified, Function<Run, Answer.Rows> query, Hazards.Origin origin) {
+      Quantified quantified, Function<Execution, Answer.Rows> query, Hazards.Origin origin) {
     int slot = compiler.newSlot();
     compiler.declare(slot, quantified.query().columns(), false);
     compiler.hazards.setOrigin(slot, origin);
@@ -207,7 +207,7 @@ final class ConditionCodes {
     return rows.isEmpty() ? null : rows.get(0).get(0);
   }
 
-  private static List<@Nullable Object> array(Answer.Rows result, Run run) {
+  private static List<@Nullable Object> array(Answer.Rows result, Execution run) {
     List<@Nullable Object> elements = new ArrayList<>();
     for (int i = 0; i < result.rows().size(); i++) {
       List<@Nullable Object> row = result.rows().get(i);

@@ -93,7 +93,7 @@ public final class Evaluator {
     }
     List<Column> columns = query.columns();
     return (database, values) -> {
-      Run run = compiler.start(database, values);
+      Execution run = compiler.start(database, values);
       try {
         Answer.Rows result = table.rows().apply(run);
         compiler.hazards.check(run);

@@ -38,7 +38,7 @@ final class ExpressionCompiler {
 
   private record Constant(@Nullable Object value) implements Code {
     @Override
-    public @Nullable Object on(Run run) {
+    public @Nullable Object on(Execution run) {
       return value;
     }
   }
@@ -46,7 +46,7 @@ final class ExpressionCompiler {
   private final Compiler compiler;
 
   /** Computes the constants, all within one budget. */
-  private final Run folding;
+  private final Execution folding;
 
   private List<Computed> computed = new ArrayList<>();
 
@@ -55,7 +55,8 @@ final class ExpressionCompiler {
 
   ExpressionCompiler(Compiler compiler) {
     this.compiler = compiler;
-    this.folding = new Run(Snapshot.empty(compiler.schema), 0, compiler.isExact(), compiler.steps);
+    this.folding =
+        new Execution(Snapshot.empty(compiler.schema), 0, compiler.isExact(), compiler.steps);
   }
 
   /** For an expression that PostgreSQL computes only on the rows that the evaluator does. */
@@ -234,7 +235,8 @@ final class ExpressionCompiler {
     return run -> apply(implementation, arguments(arguments, run), run);
   }
 
-  static @Nullable Object apply(Implementation routine, List<@Nullable Object> values, Run run) {
+  static @Nullable Object apply(
+      Implementation routine, List<@Nullable Object> values, Execution run) {
     // Searching one text or array for another may take the product of their sizes.
     run.spend(values.size() < 2 ? 0 : size(values.get(0)) * size(values.get(1)) / 32);
     return charged(routine.apply(new Arguments(values)), run);
@@ -252,7 +254,7 @@ final class ExpressionCompiler {
   }
 
   /** Where one argument is a constant NULL, the planner drops the others with their errors. */
-  private static List<@Nullable Object> arguments(List<Code> arguments, Run run) {
+  private static List<@Nullable Object> arguments(List<Code> arguments, Execution run) {
     List<@Nullable Object> values = new ArrayList<>(arguments.size());
     SqlFailure failure = null;
     for (int i = 0; i < arguments.size(); i++) {
@@ -269,7 +271,7 @@ final class ExpressionCompiler {
     return values;
   }
 
-  static @Nullable Object charged(@Nullable Object value, Run run) {
+  static @Nullable Object charged(@Nullable Object value, Execution run) {
     long size = size(value);
     CannotTell.unless(size <= MAX_SIZE, "a huge value");
     run.spend(1 + size / 4);

@@ -29,7 +29,7 @@ final class FromCompiler {
   private static final int MAX_CHOICES = 10_000;
 
   /** A loop that fills the slots from one up to another, and the cells that it needs. */
-  private record Item(Loop loop, int from, int to, Set<Cell> needs) {
+  private record Item(RowLoop loop, int from, int to, Set<Cell> needs) {
     boolean fills(Cell cell) {
       return cell.slot() >= from && cell.slot() < to;
     }
@@ -41,7 +41,7 @@ final class FromCompiler {
     this.compiler = compiler;
   }
 
-  Loop joined(List<Source> sources, Expression where) {
+  RowLoop joined(List<Source> sources, Expression where) {
     List<Item> items = new ArrayList<>();
     List<Expression> conditions = new ArrayList<>();
     sources.forEach(source -> flatten(source, items, conditions));
@@ -51,7 +51,7 @@ final class FromCompiler {
     CannotTell.unless(items.size() * tests.size() <= MAX_CHOICES, "a huge join");
     BitSet empty = new BitSet();
     items.forEach(item -> empty.set(item.from(), item.to()));
-    Loop loop = Loop.ONCE;
+    RowLoop loop = RowLoop.ONCE;
     while (true) {
       List<Code> ready = new ArrayList<>();
       tests.removeIf(test -> isAtHand(test.cells(), empty) && ready.add(test.code()));
@@ -66,7 +66,7 @@ final class FromCompiler {
   }
 
   /** Fills a slot with the rows of functions, side by side, padded with NULLs and numbered. */
-  Loop sideBySide(List<Expression> functions, int slot) {
+  RowLoop sideBySide(List<Expression> functions, int slot) {
     List<Code> sets = new ArrayList<>();
 
     for (Expression function : functions) {
@@ -83,7 +83,7 @@ final class FromCompiler {
       compiler.hazards.addMovable(set);
       sets.add(set.code());
     }
-    return Loop.over(
+    return RowLoop.over(
         slot,
         run -> {
           Arguments results = new Arguments(Code.values(sets, run));
@@ -143,17 +143,17 @@ final class FromCompiler {
 
   private Item item(Source source) {
     int from = compiler.nextSlot();
-    Reading<Loop> loop =
+    Reading<RowLoop> loop =
         compiler.track(() -> source instanceof Join join ? join(join) : leaf(source));
     return new Item(loop.code(), from, compiler.nextSlot(), loop.cells());
   }
 
-  private Loop leaf(Source source) {
+  private RowLoop leaf(Source source) {
     int slot = compiler.newSlot();
-    Loop loop;
+    RowLoop loop;
     Hazards.Origin origin;
     if (source instanceof Scan scan) {
-      loop = Loop.over(slot, run -> run.database.rows(scan.table()));
+      loop = RowLoop.over(slot, run -> run.database.rows(scan.table()));
       origin = (run, positions) -> run.database.rows(scan.table());
     } else if (source instanceof FunctionScan scan) {
       loop = sideBySide(scan.functions(), slot);
@@ -163,7 +163,7 @@ final class FromCompiler {
           source instanceof Derived derived
               ? compiler.relations.compile(derived.query(), false)
               : compiler.relations.scan(((CteScan) source).cte());
-      loop = Loop.over(slot, run -> table.rows().apply(run).rows());
+      loop = RowLoop.over(slot, run -> table.rows().apply(run).rows());
       origin = table.origin();
     }
     compiler.declare(slot, source.columns(), source instanceof Scan);
@@ -171,7 +171,7 @@ final class FromCompiler {
     return loop;
   }
 
-  private Loop join(Join join) {
+  private RowLoop join(Join join) {
     if (join.kind() == Join.Kind.INNER) {
       return joined(List.of(join), Literal.TRUE);
     }
@@ -186,15 +186,15 @@ final class FromCompiler {
     CannotTell.unless(
         !compiler.isExact() || Literal.TRUE.equals(join.condition()) || hasEquality(join),
         "a FULL JOIN that PostgreSQL may find no plan for");
-    Loop kept = outer(left, right, condition, true);
-    Loop unmatched = outer(right, left, condition, false);
+    RowLoop kept = outer(left, right, condition, true);
+    RowLoop unmatched = outer(right, left, condition, false);
     return (run, body) -> {
       kept.each(run, body);
       unmatched.each(run, body);
     };
   }
 
-  private static Loop outer(Item kept, Item optional, Code condition, boolean withMatches) {
+  private static RowLoop outer(Item kept, Item optional, Code condition, boolean withMatches) {
     return kept.loop()
         .around(
             (run, body) -> {

@@ -65,7 +65,7 @@ final class GroupCompiler {
   }
 
   /** The rows fill the slots from {@code first} on. */
-  Loop compile(Loop rows, int first) {
+  RowLoop compile(RowLoop rows, int first) {
     int last = compiler.nextSlot();
     boolean plain = select.groupingSets().size() == 1;
     List<Code> keyCodes = compiler.expressions.compileAll(keys, outermost && plain);
@@ -76,7 +76,7 @@ final class GroupCompiler {
             .filter(call -> call.is("grouping"))
             .toList();
     int slot = compiler.newSlot();
-    List<Loop> sets = new ArrayList<>();
+    List<RowLoop> sets = new ArrayList<>();
     for (List<Expression> set : select.groupingSets()) {
       List<Code> codes = new ArrayList<>();
       for (int i = 0; i < keys.size(); i++) {
@@ -97,7 +97,7 @@ final class GroupCompiler {
             }
           });
     }
-    Loop all = (run, body) -> sets.forEach(set -> set.each(run, body));
+    RowLoop all = (run, body) -> sets.forEach(set -> set.each(run, body));
     boolean total = folds.stream().allMatch(fold -> fold.call().routine().has(Trait.TOTAL));
     compiler.hazards.addStage(all, slot, first, total || outermost);
     provide(slot, groupings, plain);
@@ -157,7 +157,7 @@ final class GroupCompiler {
   }
 
   private Iterable<Group> groups(
-      Loop rows, List<Code> codes, boolean always, int first, int last, Run run) {
+      RowLoop rows, List<Code> codes, boolean always, int first, int last, Execution run) {
     Map<List<?>, Group> groups = new TreeMap<>(keyOrder);
     if (always) {
       List<@Nullable Object> none = Collections.nCopies(keys.size(), null);
@@ -188,7 +188,7 @@ final class GroupCompiler {
     return groups.values();
   }
 
-  private static @Nullable Object value(Fold fold, List<Input> inputs, Run run) {
+  private static @Nullable Object value(Fold fold, List<Input> inputs, Execution run) {
     Aggregate call = fold.call();
     inputs.removeIf(input -> Aggregates.skips(call.routine(), input.arguments()));
     inputs.sort((a, b) -> fold.order().compare(a.keys(), b.keys()));

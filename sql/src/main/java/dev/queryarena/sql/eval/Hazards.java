@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Hazards {
   /** The rows that a slot might hold under any plan. Only the positions asked for need be right. */
   interface Origin {
-    Collection<? extends @Nullable List<?>> rows(Run run, Set<Integer> positions);
+    Collection<? extends @Nullable List<?>> rows(Execution run, Set<Integer> positions);
   }
 
   private final Compiler compiler;
@@ -78,7 +78,7 @@ final class Hazards {
 
   /** What fails on constants alone also fails where all else is NULL. */
   void checkConstants() {
-    Run run = compiler.start(Snapshot.empty(compiler.schema), List.of());
+    Execution run = compiler.start(Snapshot.empty(compiler.schema), List.of());
     run.rows[0] = null;
     run.planning = true;
     for (Reading<Code> code : foldable) {
@@ -86,7 +86,7 @@ final class Hazards {
     }
   }
 
-  void check(Run run) {
+  void check(Execution run) {
     for (Reading<Code> code : movable) {
       combine(run, code.cells(), () -> code.code().on(run));
     }
@@ -108,7 +108,7 @@ final class Hazards {
   }
 
   /** For rows that are the same under any plan, such as groups: it may only leave some out. */
-  Origin observed(Loop loop, int slot, Set<Cell> outer) {
+  Origin observed(RowLoop loop, int slot, Set<Cell> outer) {
     return (run, positions) -> {
       Set<@Nullable List<?>> rows = new LinkedHashSet<>();
       if (!run.planning) {
@@ -119,7 +119,7 @@ final class Hazards {
   }
 
   /** For the groups or the window functions of a SELECT whose slots start at {@code first}. */
-  void addStage(Loop stage, int slot, int first, boolean harmless) {
+  void addStage(RowLoop stage, int slot, int first, boolean harmless) {
     setOrigin(slot, observed(stage, slot, compiler.readBefore(first)));
     if (!harmless) {
       addMovable(Compiler.cell(slot, 0));
@@ -127,7 +127,7 @@ final class Hazards {
   }
 
   /** Runs the body with each combination of rows that the cells' slots might hold. */
-  private void combine(Run run, Set<Cell> cells, Runnable body) {
+  private void combine(Execution run, Set<Cell> cells, Runnable body) {
     Map<Integer, Set<Integer>> positions = new TreeMap<>();
     for (Cell cell : cells) {
       positions.computeIfAbsent(cell.slot(), slot -> new TreeSet<>()).add(cell.position());
@@ -135,12 +135,12 @@ final class Hazards {
     run.spend(1 + cells.size());
     // The query's outer row stays as it is.
     positions.remove(0);
-    Loop all = Loop.ONCE;
+    RowLoop all = RowLoop.ONCE;
     for (Map.Entry<Integer, Set<Integer>> slot : positions.entrySet()) {
       List<@Nullable List<?>> rows =
           new ArrayList<>(originOf(slot.getKey()).rows(run, slot.getValue()));
       rows.add(null);
-      all = all.around(Loop.over(slot.getKey(), unused -> rows));
+      all = all.around(RowLoop.over(slot.getKey(), unused -> rows));
     }
     all.each(run, body);
   }

@@ -117,7 +117,7 @@ final class RelationCompiler {
     for (int i = 0; i < own.size(); i++) {
       casts.add(compiler.expressions.compile(Conversions.convert(own.get(i), types.get(i)), false));
     }
-    Loop loop = Loop.over(slot, run -> table.rows().apply(run).rows());
+    RowLoop loop = RowLoop.over(slot, run -> table.rows().apply(run).rows());
     List<Code> codes = Compiler.codes(casts);
     return new Table(
         run -> Rows.unordered(loop.collect(run, codes)), compiler.hazards.computed(casts));
@@ -154,7 +154,7 @@ final class RelationCompiler {
 
   /** The rows that equal none seen before, which it adds to those. */
   private static List<List<@Nullable Object>> unseen(
-      List<List<@Nullable Object>> rows, Map<List<?>, List<?>> seen, Run run) {
+      List<List<@Nullable Object>> rows, Map<List<?>, List<?>> seen, Execution run) {
     List<List<@Nullable Object>> fresh = new ArrayList<>();
     for (List<@Nullable Object> row : rows) {
       List<?> earlier = seen.putIfAbsent(row, row);
@@ -177,7 +177,7 @@ final class RelationCompiler {
     Hazards.Origin origin = compiler.hazards.originOf(each);
     compiler.hazards.setOrigin(
         last, (run, positions) -> List.of(new ArrayList<>(origin.rows(run, positions))));
-    Function<Run, Rows> previous =
+    Function<Execution, Rows> previous =
         run -> {
           List<?> rows = run.rows[last];
           return Rows.unordered(rows == null ? List.of() : (List<List<@Nullable Object>>) rows);
@@ -187,7 +187,7 @@ final class RelationCompiler {
     Table first = side(union.left(), union.columns());
     Table next = side(union.right(), union.columns());
     Comparator<List<?>> order = ValueOrder.ofRows(Expressions.types(union.columns()));
-    Function<Run, Rows> all =
+    Function<Execution, Rows> all =
         run -> {
           List<List<@Nullable Object>> rows = new ArrayList<>();
           Map<List<?>, List<?>> seen = new TreeMap<>(order);
@@ -201,7 +201,7 @@ final class RelationCompiler {
             run.rows[last] = found;
           }
         };
-    Loop loop = Loop.over(each, run -> all.apply(run).rows());
+    RowLoop loop = RowLoop.over(each, run -> all.apply(run).rows());
     compiler.hazards.setOrigin(
         each, compiler.hazards.observed(loop, each, compiler.readBefore(last)));
     return new Table(all, origin);

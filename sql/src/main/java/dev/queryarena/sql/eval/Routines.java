@@ -47,7 +47,7 @@ public final class Routines {
     List<List<@Nullable Object>> rows = new ArrayList<>(values.size());
     values.forEach(value -> rows.add(Collections.singletonList(value)));
     rows.removeIf(row -> Aggregates.skips(routine, row));
-    return Aggregates.apply(routine, rows, new Run(NO_TABLES, 0, false, Long.MAX_VALUE));
+    return Aggregates.apply(routine, rows, new Execution(NO_TABLES, 0, false, Long.MAX_VALUE));
   }
 
   /** Whether {@link #apply} has an answer for the routine on ordinary values. */

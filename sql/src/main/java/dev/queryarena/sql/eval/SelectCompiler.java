@@ -44,7 +44,7 @@ final class SelectCompiler {
   Table compile() {
     Code count = bound(select.limit().count(), Integer.MAX_VALUE);
     Code offset = bound(select.limit().offset(), 0);
-    Loop loop = rows();
+    RowLoop loop = rows();
     List<Reading<Code>> outputs =
         select.values().stream().map(value -> expressions.compile(value, outermost)).toList();
     boolean allNeeded =
@@ -80,10 +80,10 @@ final class SelectCompiler {
   }
 
   /** The rows that the outputs are computed on. */
-  private Loop rows() {
+  private RowLoop rows() {
     int first = compiler.nextSlot();
     FromCompiler from = new FromCompiler(compiler);
-    Loop loop = from.joined(select.from(), select.where());
+    RowLoop loop = from.joined(select.from(), select.where());
     if (select.isGrouped()) {
       loop = new GroupCompiler(compiler, select, outermost).compile(loop, first);
     }
@@ -106,7 +106,7 @@ final class SelectCompiler {
     }
     CannotTell.unless(select.distinctOn().isEmpty(), "DISTINCT ON beside a set");
     int slot = compiler.newSlot();
-    Reading<Loop> expansion = compiler.track(() -> from.sideBySide(sets, slot));
+    Reading<RowLoop> expansion = compiler.track(() -> from.sideBySide(sets, slot));
     compiler.hazards.setOrigin(
         slot, compiler.hazards.observed(expansion.code(), slot, expansion.cells()));
     for (int i = 0; i < sets.size(); i++) {
@@ -146,7 +146,7 @@ final class SelectCompiler {
     return checked;
   }
 
-  private List<Keyed> firsts(List<Keyed> sorted, Comparator<List<?>> sameness, Run run) {
+  private List<Keyed> firsts(List<Keyed> sorted, Comparator<List<?>> sameness, Execution run) {
     Map<List<?>, Keyed> seen = new TreeMap<>(sameness);
     List<Keyed> kept = new ArrayList<>();
     for (Keyed row : sorted) {
@@ -160,7 +160,7 @@ final class SelectCompiler {
     return kept;
   }
 
-  private Rows cut(List<Keyed> sorted, Code offset, Code count, Run run) {
+  private Rows cut(List<Keyed> sorted, Code offset, Code count, Execution run) {
     int size = sorted.size();
     int[] ranks = new int[size];
     for (int i = 1; i < size; i++) {

@@ -40,12 +40,12 @@ final class WindowCompiler {
   }
 
   /** The rows fill the slots from {@code first} on. */
-  Loop compile(Loop rows, int first) {
+  RowLoop compile(RowLoop rows, int first) {
     int last = compiler.nextSlot();
     List<Compiled> compiled = calls.stream().map(this::compile).toList();
     List<Code> visible = visible();
     int slot = compiler.newSlot();
-    Loop windows =
+    RowLoop windows =
         (run, body) -> {
           List<@Nullable List<?>[]> saved = new ArrayList<>();
           List<List<@Nullable Object>> results = new ArrayList<>();

@@ -61,7 +61,7 @@ final class WindowFunction {
     };
   }
 
-  void apply(List<Member> partition, Run run) {
+  void apply(List<Member> partition, Execution run) {
     run.spend(4L * partition.size());
     partition.sort((a, b) -> order.compare(a.keys(), b.keys()));
     int[] groups = new int[partition.size()];
@@ -83,7 +83,7 @@ final class WindowFunction {
     }
   }
 
-  private @Nullable Object value(List<Member> partition, int[] groups, int at, Run run) {
+  private @Nullable Object value(List<Member> partition, int[] groups, int at, Execution run) {
     int size = groups.length;
     Arguments arguments = new Arguments(partition.get(at).arguments());
     String name = call.routine().name();
@@ -122,7 +122,7 @@ final class WindowFunction {
     };
   }
 
-  private static long before(int[] groups, int group, Run run) {
+  private static long before(int[] groups, int group, Execution run) {
     run.spend(groups.length / 8);
     return Arrays.stream(groups).filter(other -> other < group).count();
   }
@@ -142,7 +142,7 @@ final class WindowFunction {
   }
 
   private List<List<@Nullable Object>> framed(
-      List<Member> partition, int[] groups, int at, Run run) {
+      List<Member> partition, int[] groups, int at, Execution run) {
     run.spend(partition.size());
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int i = 0; i < groups.length; i++) {

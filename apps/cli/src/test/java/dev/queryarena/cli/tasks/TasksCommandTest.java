@@ -56,7 +56,8 @@ class TasksCommandTest {
     Cli run = Cli.run("tasks", "--tasks", folder);
 
     assertThat(run.status()).isZero();
-    assertThat(run.err()).contains("warning: ", "schema.sql:1: a check of t is not enforced");
+    assertThat(run.err())
+        .contains("warning: ", "schema.sql:1: the check t_a_check of t is not enforced");
   }
 
   @Test
@@ -117,7 +118,7 @@ class TasksCommandTest {
             data: {t: {rows: 20, columns: {a: {min: 1, max: 9}, b: {nulls: 0.5}}}}
             tasks:
               - {task_id: empty, slow_query: SELECT a FROM t WHERE a > 9}
-              - {task_id: broken, slow_query: SELECT c FROM t}
+              - {task_id: broken, slow_query: SELECT 1 / 0 FROM t}
               - {task_id: wrong, slow_query: SELECT COUNT(*) FROM t, reference_query: SELECT COUNT(b) FROM t}
               - {task_id: idle, slow_query: SELECT a FROM t, reference_query: SELECT t.a FROM t}
               - {task_id: harmless, slow_query: SELECT a FROM t, traps: SELECT a + 0 FROM t}

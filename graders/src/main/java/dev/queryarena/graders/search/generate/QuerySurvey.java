@@ -92,7 +92,7 @@ public final class QuerySurvey {
   private final IdentityHashMap<Select, Block> blocks = new IdentityHashMap<>();
   private final IdentityHashMap<Expression, List<Expression>> hidden = new IdentityHashMap<>();
   private final Set<Expression> visited = Sets.newIdentityHashSet();
-  private final Lineage lineage = new Lineage();
+  private final RowOrigin lineage = new RowOrigin();
   private final Constraints constraints;
   private @Nullable SetOperation recursion;
 
@@ -281,7 +281,7 @@ public final class QuerySurvey {
     if (!isAtom(node)) {
       return;
     }
-    Lineage.Trace trace = lineage.trace(node);
+    RowOrigin.Trace trace = lineage.trace(node);
     List<Threshold> sizes =
         Expressions.isComparison(node) ? Sizes.in((Call) node, trace) : List.<Threshold>of();
     if (sizes.size() == 1 && trace.counted.size() == 1) {

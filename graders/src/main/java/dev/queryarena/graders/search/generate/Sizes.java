@@ -51,7 +51,7 @@ final class Sizes {
   }
 
   /** Those of a comparison of counts, ranks or sums. */
-  static List<Threshold> in(Call comparison, Lineage.Trace trace) {
+  static List<Threshold> in(Call comparison, RowOrigin.Trace trace) {
     List<Threshold> sizes = new ArrayList<>();
     long crossing = trace.counted.isEmpty() && trace.summed.isEmpty() ? 0 : crossing(comparison);
     for (Counted owner : trace.counted) {

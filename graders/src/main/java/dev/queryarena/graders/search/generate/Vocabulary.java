@@ -67,7 +67,7 @@ final class Vocabulary {
     return listed.getOrDefault(column, List.of());
   }
 
-  void note(Expression node, Lineage lineage) {
+  void note(Expression node, RowOrigin lineage) {
     if (node instanceof Cast cast && cast.operand().type().isString()) {
       lineage.trace(cast.operand()).only().ifPresent(place -> parsedAs.put(place, cast.type()));
     }
@@ -82,7 +82,7 @@ final class Vocabulary {
     if (!QuerySurvey.isAtom(node) && (!hasConstant || !(node instanceof Call))) {
       return;
     }
-    Lineage.Trace trace = lineage.trace(node);
+    RowOrigin.Trace trace = lineage.trace(node);
     for (Object constant : trace.constants) {
       if (constant instanceof Long number && number > 1 && number <= MAX_STRAY_SIZE) {
         strayNumbers.add(number.intValue());

@@ -6,14 +6,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled source of rows. */
-interface Loop {
-  Loop ONCE = (run, body) -> body.run();
+interface RowLoop {
+  RowLoop ONCE = (run, body) -> body.run();
 
   /** Puts each of its rows at hand in turn, and runs the body. */
-  void each(Run run, Runnable body);
+  void each(Execution run, Runnable body);
 
   /** Fills one slot. */
-  static Loop over(int slot, Function<Run, List<? extends @Nullable List<?>>> source) {
+  static RowLoop over(int slot, Function<Execution, List<? extends @Nullable List<?>>> source) {
     return (run, body) -> {
       List<? extends @Nullable List<?>> rows = source.apply(run);
       run.spend(1 + rows.size());
@@ -24,7 +24,7 @@ interface Loop {
     };
   }
 
-  default Loop where(Code condition) {
+  default RowLoop where(Code condition) {
     return (run, body) ->
         each(
             run,
@@ -36,13 +36,13 @@ interface Loop {
   }
 
   /** The values for each of its rows. */
-  default List<List<@Nullable Object>> collect(Run run, List<Code> values) {
+  default List<List<@Nullable Object>> collect(Execution run, List<Code> values) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     each(run, () -> rows.add(Code.values(values, run)));
     return rows;
   }
 
-  default Loop around(Loop inner) {
+  default RowLoop around(RowLoop inner) {
     return (run, body) -> each(run, () -> inner.each(run, body));
   }
 }

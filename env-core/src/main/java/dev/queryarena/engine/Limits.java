@@ -1,4 +1,4 @@
-package dev.queryarena.sql;
+package dev.queryarena.engine;
 
 import java.time.Duration;
 

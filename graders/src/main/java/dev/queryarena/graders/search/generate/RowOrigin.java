@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Follows expressions through subqueries and set operations, down to columns and constants. */
-final class Lineage {
+final class RowOrigin {
   private static final int MAX_STEPS = 200;
   private static final Set<String> COUNTERS = Set.of("count", "row_number", "rank", "dense_rank");
   private static final Map<String, String> MIRRORED = Map.of(">", "<", ">=", "<=");

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one program on one database. */
-final class Run {
+final class Execution {
   final Snapshot database;
 
   /** For each slot, the row at hand; null stands for a row of NULLs. */
@@ -25,7 +25,7 @@ final class Run {
   private final boolean exact;
   private long stepsLeft;
 
-  Run(Snapshot database, int slots, boolean exact, long steps) {
+  Execution(Snapshot database, int slots, boolean exact, long steps) {
     this.stepsLeft = steps;
     this.database = database;
     this.rows = new List<?>[slots];
