@@ -57,7 +57,7 @@ public final class Advisor implements AutoCloseable {
           List<Advice.Skipped> skipped = new ArrayList<>();
           List<TunedQuery> queries = forEach(database, workload, skipped, this::observe);
           Tuning tuning = new Tuning(database, settings, queries);
-          Loop.Outcome outcome = new Loop(tuning, search).run();
+          TuningLoop.Outcome outcome = new TuningLoop(tuning, search).run();
           return new Conclusion(tuning, outcome).advice(skipped, clock.elapsed());
         });
   }

@@ -28,9 +28,9 @@ import java.util.stream.Stream;
 final class Conclusion {
   private final Tuning tuning;
   private final AdvisorSettings settings;
-  private final Loop.Outcome outcome;
+  private final TuningLoop.Outcome outcome;
 
-  Conclusion(Tuning tuning, Loop.Outcome outcome) {
+  Conclusion(Tuning tuning, TuningLoop.Outcome outcome) {
     this.tuning = tuning;
     this.settings = tuning.settings;
     this.outcome = outcome;

@@ -1,7 +1,7 @@
 package dev.queryarena.advisor.index;
 
 import com.google.common.collect.Streams;
-import dev.queryarena.advisor.live.Lineage;
+import dev.queryarena.advisor.live.ColumnOrigins;
 import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.sql.analysis.JoinedRows;
@@ -32,12 +32,12 @@ final class AccessReader {
   }
 
   private final Subject subject;
-  private final Lineage lineage;
+  private final ColumnOrigins origins;
   private final Map<Scan, TableAccess> accesses = new LinkedHashMap<>();
 
   private AccessReader(Subject subject, Relation root) {
     this.subject = subject;
-    this.lineage = new Lineage(root);
+    this.origins = new ColumnOrigins(root);
     for (Scan scan : root.all(Scan.class)) {
       subject.catalog().table(scan).ifPresent(table -> accesses.put(scan, new TableAccess(table)));
     }
@@ -73,10 +73,10 @@ final class AccessReader {
     // A correlated subquery is mostly under EXISTS, where a star reads nothing.
     boolean star = select.values().equals(select.inputs()) && !Nodes.freeColumns(select).isEmpty();
     for (Column column : (star ? select.withOutputs(List.of()) : select).all(Column.class)) {
-      lineage
+      origins
           .scanOf(column)
           .map(accesses::get)
-          .ifPresent(access -> access.columnsRead.add(lineage.declaration(column)));
+          .ifPresent(access -> access.columnsRead.add(origins.declaration(column)));
     }
     boolean alone = select.leaves().size() == 1;
     order(select.order(), alone && !select.isGrouped() && select.limit().count() != null);
@@ -124,9 +124,9 @@ final class AccessReader {
   }
 
   Optional<TableKey> key(Expression expression) {
-    Expression value = lineage.trace(expression);
+    Expression value = origins.trace(expression);
     Set<Column> columns = Nodes.freeColumns(value);
-    List<Optional<Scan>> scans = columns.stream().map(lineage::scanOf).distinct().toList();
+    List<Optional<Scan>> scans = columns.stream().map(origins::scanOf).distinct().toList();
     Scan scan = scans.size() == 1 ? scans.get(0).orElse(null) : null;
     TableAccess access = scan == null ? null : accesses.get(scan);
     if (scan == null || access == null || !IndexKeys.isImmutable(value, subject.catalog())) {
@@ -136,7 +136,7 @@ final class AccessReader {
     columns.forEach(
         column ->
             declared.put(
-                column, new Column(lineage.declaration(column).name(), column.sizedType())));
+                column, new Column(origins.declaration(column).name(), column.sizedType())));
     return Optional.of(new TableKey(scan, access, Nodes.replace(value, declared)));
   }
 }

@@ -42,7 +42,7 @@ final class LikelyValues {
 
   private final LiveSession session;
   private final LiveCatalog catalog;
-  private final Lineage lineage;
+  private final ColumnOrigins origins;
   private final Map<Integer, Type> types = new HashMap<>();
   private final Map<Integer, String> values = new HashMap<>();
   private final Set<Column> boundedBelow = new HashSet<>();
@@ -51,7 +51,7 @@ final class LikelyValues {
   LikelyValues(LiveSession session, LiveCatalog catalog, Relation model) {
     this.session = session;
     this.catalog = catalog;
-    this.lineage = new Lineage(model);
+    this.origins = new ColumnOrigins(model);
     model.all(Node.class).forEach(this::visit);
   }
 
@@ -130,15 +130,15 @@ final class LikelyValues {
   }
 
   private Optional<Column> column(Expression side) {
-    return Conversions.withoutImplicitCasts(lineage.trace(side)) instanceof Column column
+    return Conversions.withoutImplicitCasts(origins.trace(side)) instanceof Column column
             && !column.type().isArray()
-            && lineage.scanOf(column).flatMap(catalog::table).isPresent()
+            && origins.scanOf(column).flatMap(catalog::table).isPresent()
         ? Optional.of(column)
         : Optional.empty();
   }
 
   private Sample sample(Column column) {
-    LiveTable table = lineage.scanOf(column).flatMap(catalog::table).orElseThrow();
+    LiveTable table = origins.scanOf(column).flatMap(catalog::table).orElseThrow();
     return samples.computeIfAbsent(
         column,
         unused ->
@@ -148,7 +148,7 @@ final class LikelyValues {
                     row -> new Sample(CatalogReader.texts(row, 1), row.getBoolean(2)),
                     table.schema(),
                     table.name(),
-                    lineage.declaration(column).name()),
+                    origins.declaration(column).name()),
                 new Sample(List.of(), false)));
   }
 }

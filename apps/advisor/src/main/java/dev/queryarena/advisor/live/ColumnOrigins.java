@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Traces a query's columns through views, subqueries and WITH to the tables that hold them. */
-public final class Lineage {
+public final class ColumnOrigins {
   /** Written out, definitions that build on each other could double at each level. */
   private static final int MAX_NODES = 40;
 
@@ -27,7 +27,7 @@ public final class Lineage {
   private final Map<Column, Expression> definitions = new HashMap<>();
   private final Map<Column, Expression> traced = new HashMap<>();
 
-  public Lineage(Relation root) {
+  public ColumnOrigins(Relation root) {
     Facts facts = Facts.of(root);
     for (Source source : root.all(Source.class)) {
       if (source instanceof Scan scan) {

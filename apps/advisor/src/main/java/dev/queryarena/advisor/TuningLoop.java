@@ -5,7 +5,7 @@ import dev.queryarena.agents.llm.LanguageModel;
 import java.util.List;
 
 /** Observes, acts and measures, until the goal, a plateau or a limit. */
-final class Loop {
+final class TuningLoop {
   /** Why it stopped, for the queries that have not met the goal. */
   record Outcome(int iterations, String stop) {}
 
@@ -15,7 +15,7 @@ final class Loop {
   private final MeasureStep measurements;
   private final List<Consultation> consultations;
 
-  Loop(Tuning tuning, PrivateSearch search) {
+  TuningLoop(Tuning tuning, PrivateSearch search) {
     this.tuning = tuning;
     this.indexes = new IndexStep(tuning);
     this.rewrites = new RewriteStep(tuning, search);
