@@ -72,7 +72,8 @@ final class CheckCommandTest {
         .extracting(row -> row.get("verdict").asText())
         .containsExactly("no_difference_found", "error", "different", "error", "error");
     assertThat(results.get(2).get("counterexample").asText()).startsWith("INSERT INTO t");
-    assertThat(results.get(3).get("message").asText()).startsWith("right: there is no table u");
+    assertThat(results.get(3).get("message").asText())
+        .startsWith("right: line 1, column 15: there is no table u");
     assertThat(results.get(4).get("message").asText()).endsWith(":5: ddl is missing or empty");
     assertThat(run.status()).isEqualTo(2);
   }
