@@ -23,12 +23,20 @@ final class GoalSolver {
   private static final int SCAN_DISTANCE = 1_500;
   private static final int MAX_GOALS_IN_SCAN = 12;
   private static final int MAX_EQUATIONS = 2;
+
+  /**
+   * Operations that may be computed to weigh moves. Hundreds of rows under one aggregate make each
+   * move cost as much as the whole draft, and a submission can ask for that.
+   */
+  private static final long EFFORT = 10_000_000;
+
   private static final Set<String> PERIODIC =
       Set.of("%", "mod", "&", "date_part", "extract", "to_char", "md5");
 
   private final DraftDatabase draft;
   private final RandomChoices random;
   private final ValuePool pool;
+  private long effortLeft = EFFORT;
   private int fruitless;
   private boolean scanning = true;
   private int equationsLeft = MAX_EQUATIONS;
@@ -47,6 +55,7 @@ final class GoalSolver {
       variables.forEach(variable -> variable.goals.add(goal));
       if (!variables.isEmpty()) {
         goals.add(goal);
+        effortLeft += 100L * goal.condition().size();
       }
     }
     goals.sort(Comparator.comparing(Goal::priority).reversed());
@@ -76,7 +85,8 @@ final class GoalSolver {
   }
 
   private boolean isWorthAStep(Goal goal, int round) {
-    return (fruitless < FRUITLESS_STEPS || goal.priority() == Priority.CONSTRAINT)
+    return ((fruitless < FRUITLESS_STEPS && effortLeft > 0)
+            || goal.priority() == Priority.CONSTRAINT)
         && (round == 0 || goal.priority() != Priority.WISH)
         && !goal.isMet();
   }
@@ -107,6 +117,7 @@ final class GoalSolver {
 
   private void tighten(Goal goal) {
     if (goal.tight()
+        && effortLeft > 0
         && goal.condition() instanceof Operation atom
         && atom.isAtom()
         && goal.isMet()) {
@@ -221,9 +232,13 @@ final class GoalSolver {
     Move best = null;
     int least = tolerated + 1;
     for (Move move : moves) {
+      effortLeft -= atom.size();
       move.swap();
       boolean works = Objects.equals(atom.value(), truth);
       int after = works ? move.variables.stream().mapToInt(GoalSolver::burden).sum() : 0;
+      for (Variable variable : works ? move.variables : List.<Variable>of()) {
+        effortLeft -= variable.goals.stream().mapToLong(goal -> goal.condition().size()).sum();
+      }
       if (works && after == 0) {
         return true;
       }
@@ -259,7 +274,10 @@ final class GoalSolver {
   private boolean creep(Operation atom, boolean truth, List<Variable> variables) {
     boolean moved = false;
     for (Variable variable : variables) {
-      if (!atom.isComparison() || variables.size() == 1 || !variable.domain.isOrdered()) {
+      if (!atom.isComparison()
+          || variables.size() == 1
+          || effortLeft <= 0
+          || !variable.domain.isOrdered()) {
         return moved;
       }
       Object end = new AxisMoves(atom, variable).closestEnd();
