@@ -36,7 +36,7 @@ SELECT player_id, day_no, sum(minutes) OVER (PARTITION BY player_id ORDER BY day
   (PARTITION BY player_id ORDER BY day_no DESC) AS next_minutes FROM sessions s
 
 -- uses subqueries-to-windows
-SELECT id, (SELECT SUM(wage) FROM players o WHERE o.joined <= p.joined AND o.joined > p.joined - 7),
+SELECT id, (SELECT SUM(wage) FROM players o WHERE o.joined <= p.joined AND o.joined >= p.joined - 6),
   (SELECT MIN(wage) FROM players o WHERE o.age < p.age AND o.name <> 'Al') FROM players p
 -- gives
 SELECT id, sum(wage) OVER (ORDER BY joined RANGE BETWEEN INTERVAL '6 days' PRECEDING AND CURRENT ROW) AS sum,
@@ -64,6 +64,9 @@ SELECT id, (SELECT COUNT(*) FROM players o WHERE o.team_id IS NOT DISTINCT FROM 
   (SELECT MIN(age) FROM players o WHERE o.wage = p.wage OR (o.wage IS NULL AND p.wage IS NULL)) FROM players p
 -- gives
 SELECT id, count(*) OVER (PARTITION BY team_id) AS count, min(age) OVER (PARTITION BY wage) AS min FROM players p
+
+-- never subqueries-to-windows: an infinite date is not within its own last week
+SELECT (SELECT COUNT(*) FROM players o WHERE o.joined <= p.joined AND o.joined > p.joined - 7) FROM players p
 
 -- never subqueries-to-windows: PostgreSQL has no DISTINCT in windows
 SELECT (SELECT COUNT(DISTINCT age) FROM players o WHERE o.team_id = p.team_id) FROM players p

@@ -140,7 +140,9 @@ record WindowRows(
   }
 
   private static Optional<Expression> offset(Type type, Literal distance, boolean inclusive) {
-    if (distance.value() instanceof Long steps && (type.isInteger() || type.equals(Type.DATE))) {
+    // An infinite date is not after itself less some days, yet every frame holds its own row.
+    if (distance.value() instanceof Long steps
+        && (type.isInteger() || (inclusive && type.equals(Type.DATE)))) {
       long whole = inclusive ? steps : steps - 1;
       return whole < 0 || whole > Integer.MAX_VALUE
           ? Optional.empty()
