@@ -385,8 +385,8 @@ public abstract class EngineContract {
       strings = {
         "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT n FROM r",
         "SELECT a.id FROM players a, players b, players c, players d",
-        "SELECT repeat(repeat('x', 50000), 40000)",
-        "SELECT repeat('x', 100000) || a.id FROM players a, players b",
+        "SELECT repeat(repeat('x', 20000), 100000)",
+        "SELECT repeat('x', 10000) || a.id FROM players a, players b, players c",
       })
   @Tag("slow")
   void runawayQueriesEndInATimeout(String sql) {

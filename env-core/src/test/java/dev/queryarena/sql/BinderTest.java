@@ -9,6 +9,8 @@ import dev.queryarena.testing.RandomQueries;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -69,12 +71,14 @@ class BinderTest {
 
   private void agreesOn(RandomQueries queries, int count) throws SQLException {
     int valid = 0;
+    List<String> disagreements = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       String query = queries.next();
-      assertThat(postgres.disagreement(query)).as(query).isEmpty();
+      postgres.disagreement(query).ifPresent(how -> disagreements.add(query + "\n" + how + "\n"));
       assertThat(isRefused(query)).as(query).isFalse();
       valid += postgres.rejection(query).isEmpty() ? 1 : 0;
     }
+    assertThat(disagreements).isEmpty();
     assertThat(valid).isBetween(count / 3, count * 9 / 10);
   }
 

@@ -190,6 +190,7 @@ SELECT doc @? '$.a', doc ? 'a', doc ?| ARRAY['a'], jsonb_path_query_first(doc, '
 SELECT concat(VARIADIC ARRAY[1, 2]), format('%s', 1), make_interval(1, days := 2), jsonb_extract_path('{}', VARIADIC '{a}'::text[])
 SELECT substring('abc' FOR 2), substring('abc' SIMILAR '#"a#"%' ESCAPE '#'), substring('abc' FROM 'b'), trim(BOTH FROM ' a'), trim('a' FROM 'ab'), normalize('a', NFKC), 'a' IS NOT NFD NORMALIZED
 SELECT placed AT TIME ZONE 'UTC' AT TIME ZONE 'Asia/Tokyo', paid AT LOCAL, extract('year' FROM paid), extract(isodow FROM placed), paid > '2024-01-01', paid < placed FROM orders
+SELECT placed BETWEEN (paid AT TIME ZONE 'UTC') AND placed, name BETWEEN ('a' || name COLLATE "C") AND 'b' FROM orders
 SELECT int4range(1, 5) @> 2, lower(daterange(born, NULL)), '10.0.0.1'::inet << '10.0.0.0/8', left(name, 1), pg_catalog.right(name, 1) FROM people
 SELECT current_date - born, current_timestamp(0), localtime, now() - interval '1 day' FROM people
 SELECT CASE WHEN id THEN 1 END FROM people

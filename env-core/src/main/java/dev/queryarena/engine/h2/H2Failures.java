@@ -23,7 +23,9 @@ final class H2Failures {
       if (cause instanceof SqlFailure failure) {
         return failed(failure.state());
       } else if (cause instanceof CannotTell doubt) {
-        return onTheseRows("it lacks PostgreSQL's rules for " + doubt.getMessage());
+        return CannotTell.PAST_ALL_LIMITS.equals(doubt.getMessage())
+            ? QueryFailure.resultTooLarge()
+            : onTheseRows("it lacks PostgreSQL's rules for " + doubt.getMessage());
       }
     }
     return switch (error.getErrorCode()) {

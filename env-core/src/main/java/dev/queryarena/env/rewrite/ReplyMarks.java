@@ -6,6 +6,7 @@ import dev.queryarena.io.Json;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryRejected;
 import dev.queryarena.sql.syntax.QueryLimits;
+import dev.queryarena.sql.syntax.SqlText;
 import dev.queryarena.sql.syntax.Token;
 import dev.queryarena.sql.syntax.Tokens;
 import java.util.regex.Matcher;
@@ -89,6 +90,7 @@ final class ReplyMarks {
     for (Tokens in = Tokens.of(sql); !in.atEnd(); in.next()) {
       Token next = in.peek(1);
       if (in.peek().kind() == Token.Kind.WORD
+          && SqlText.identifier(in.peek().text()).equals(in.peek().text())
           && in.peek().end() == next.start()
           && next.kind() == Token.Kind.STRING
           && next.text().matches("(?s)(s|t|d|m|re|ll|ve)\\s.*")) {

@@ -45,7 +45,8 @@ class H2EngineTest extends EngineContract {
                     Query.parse("SELECT repeat('a', 90) || name ~ '(.*a){20}z' FROM teams")))
             .get(0);
     assertThat(rows(outcomes.get(0))).containsExactly(row(1L));
-    assertThat(failure(outcomes.get(1))).isEqualTo(Kind.TIMEOUT);
+    // PostgreSQL does not backtrack, so the query is not to blame.
+    assertThat(failure(outcomes.get(1))).isEqualTo(Kind.UNSUPPORTED);
     assertStillWorks();
   }
 

@@ -100,6 +100,7 @@ public final class Routines {
   }
 
   static void requireSmall(long size) {
+    CannotTell.unless(size <= 1 << 30, CannotTell.PAST_ALL_LIMITS);
     CannotTell.unless(size <= MAX_SIZE, "a huge value");
   }
 

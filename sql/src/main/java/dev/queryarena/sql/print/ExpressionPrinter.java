@@ -24,6 +24,7 @@ import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.InList;
 import dev.queryarena.sql.model.Is;
 import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Parameter;
@@ -269,11 +270,16 @@ final class ExpressionPrinter {
     } else if (condition instanceof And and && isBetween(and)) {
       List<Expression> low = CallPrinter.arguments((Call) and.operands().get(0));
       List<Expression> high = CallPrinter.arguments((Call) and.operands().get(1));
+      // Before BETWEEN's AND, these two need parentheses.
+      boolean keyworded =
+          Nodes.outsideSubqueries(low.get(1), Call.class).stream()
+              .anyMatch(
+                  call -> call.is("timezone") || call.routine().notation() == Notation.COLLATE);
       return membership(
           low.get(0),
           not
               + "BETWEEN "
-              + print(low.get(1)).inside(Precedence.MEMBERSHIP)
+              + print(low.get(1)).inside(keyworded ? Precedence.COLLATE : Precedence.MEMBERSHIP)
               + " AND "
               + print(high.get(1)).inside(Precedence.MEMBERSHIP));
     } else if (condition instanceof And) {

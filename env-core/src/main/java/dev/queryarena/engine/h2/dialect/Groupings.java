@@ -83,6 +83,10 @@ final class Groupings {
     if (!beyondH2 && !guarded) {
       return select;
     }
+    if (slots.isEmpty()) {
+      // H2 would group by the constant that stands for an empty select list.
+      keys.forEach(this::slot);
+    }
     List<List<Expression>> sets = select.groupingSets();
     Relation groups;
     if (sets.size() == 1) {
