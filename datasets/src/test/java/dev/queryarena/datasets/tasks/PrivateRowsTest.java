@@ -104,7 +104,8 @@ final class PrivateRowsTest {
     Files.createFile(folder.resolve("show_rows"));
     Grade shown = grader.grade(task("names"), sql);
 
-    assertThat(shown.message()).contains("zq_secret");
+    // Errors on H2 quote no value in any case.
+    assertThat(shown.message()).contains(kind == EngineKind.H2 ? "invalid text" : "zq_secret");
     assertThat(hidden.verdict()).isEqualTo(shown.verdict());
     assertThat(Json.line(hidden)).doesNotContain(MARKS);
   }

@@ -8,8 +8,8 @@ import static com.google.common.base.Preconditions.checkArgument;
  * @param work each database costs its rows, and a fee that grows with the length of the queries
  */
 public record Budget(long work) {
-  /** Several hundred small databases. */
-  public static final Budget DEFAULT = new Budget(50_000);
+  /** About a thousand small databases. */
+  public static final Budget DEFAULT = new Budget(65_000);
 
   public Budget {
     checkArgument(work > 0, "a budget must be positive: %s", work);

@@ -86,6 +86,7 @@ final class LargeWorkloadTest {
             "SELECT sum(amount) FROM sales HAVING cardinality(array_agg(1)) IS DISTINCT FROM 25000");
 
     assertThat(grade.verdict()).isEqualTo(Verdict.WRONG);
-    assertThat(grade.counterexample()).contains("generate_series(1, 24999)").hasLineCount(2);
+    assertThat(grade.counterexample())
+        .isEqualTo("-- The database has 25000 rows, too many to list.");
   }
 }

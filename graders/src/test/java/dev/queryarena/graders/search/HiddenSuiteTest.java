@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
-import dev.queryarena.engine.QueryFailure.Kind;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.search.CheckResult.Different;
 import dev.queryarena.graders.search.CheckResult.Failed;
@@ -15,7 +14,6 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
 import dev.queryarena.testing.Shared;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -148,28 +146,14 @@ final class HiddenSuiteTest {
   @Test
   @Tag("slow")
   void callsNoEquivalentPairWrongOnH2() {
-    List<String> beyondH2 = new ArrayList<>();
     for (LabelledPair pair :
         CounterexampleSearchTest.bundled().filter(each -> !each.different()).toList()) {
-      CheckResult result =
-          HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of()).judge(pair.other());
-      if (result instanceof Failed failed && failed.failure().kind() == Kind.UNSUPPORTED) {
-        beyondH2.add(pair.id());
-      } else {
-        assertThat(result)
-            .as(pair.id())
-            .isInstanceOfSatisfying(
-                NoDifference.class, same -> assertThat(same.withRows()).isPositive());
-      }
+      assertThat(
+              HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of())
+                  .judge(pair.other()))
+          .as(pair.id())
+          .isInstanceOfSatisfying(
+              NoDifference.class, same -> assertThat(same.withRows()).isPositive());
     }
-    assertThat(beyondH2)
-        .map(id -> id.replace("-- equivalent: ", ""))
-        .containsExactlyInAnyOrder(
-            "latest-visit-any-tie",
-            "recent-visits",
-            "implied-by-check",
-            "day-as-hours",
-            "ties-in-mode",
-            "clock-in-the-result");
   }
 }

@@ -36,6 +36,10 @@ SELECT tenant_id FROM live_users GROUP BY 1 HAVING count(*) > 50;
 SELECT tenant_id FROM "Users" GROUP BY 1 HAVING count(*) > 50 AND count(*) FILTER (WHERE "deletedAt" IS NULL) >= 50;
 
 -- equivalent: generated-column
+SELECT id FROM invoices WHERE gross > 500 AND tax < 100000;
+SELECT id FROM invoices WHERE net > 500 - tax AND tax < 100000;
+
+-- different: generated-column-of-nan
 SELECT id FROM invoices WHERE gross > 500;
 SELECT id FROM invoices WHERE net > 500 - tax;
 

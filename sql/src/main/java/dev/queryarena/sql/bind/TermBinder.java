@@ -19,6 +19,7 @@ import dev.queryarena.sql.model.Exists;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Literal;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Output;
@@ -27,6 +28,7 @@ import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scalar;
 import dev.queryarena.sql.model.SortKey;
 import dev.queryarena.sql.model.WholeRow;
+import dev.queryarena.sql.model.WindowCall;
 import dev.queryarena.sql.syntax.Name;
 import dev.queryarena.sql.syntax.SqlError;
 import dev.queryarena.sql.syntax.Statement.Sort;
@@ -75,20 +77,32 @@ final class TermBinder {
 
   /** The value in a type that a construct needs; any number will do for an integer. */
   static Expression required(Type type, Expression value, String construct) {
+    return converted(type, single(value, construct), construct);
+  }
+
+  private static Expression converted(Type type, Expression value, String construct) {
     if (!Casts.isImplicit(value.type(), type) && !(type.isInteger() && value.type().isNumeric())) {
       throw SqlError.invalid(
           "argument of %s must be type %s, not type %s".formatted(construct, type, value.type()));
     }
-    return Conversions.convert(single(value, construct), type);
+    return Conversions.convert(value, type);
   }
 
   /** The value, which must not be a set. */
   static Expression single(Expression value, String construct) {
-    // The operands of these were checked when they were bound.
-    if (!(value instanceof And || value instanceof Or || value instanceof Not)
-        && Expressions.returnsSet(value)) {
-      throw SqlError.invalid("set-returning functions are not allowed in " + construct);
-    }
+    Nodes.walk(
+        value,
+        node -> {
+          if (node instanceof Call call && call.routine().has(Trait.SET)) {
+            throw SqlError.invalid("set-returning functions are not allowed in " + construct);
+          }
+          // The operands of the first three were checked before, and a window's keys may be sets.
+          return !(node instanceof And
+              || node instanceof Or
+              || node instanceof Not
+              || node instanceof WindowCall
+              || node instanceof Relation);
+        });
     return value;
   }
 
@@ -370,7 +384,7 @@ final class TermBinder {
     for (Expression index : parts.subList(1, parts.size())) {
       boolean byKey =
           json && (index.type().isUnknown() || !Casts.isImplicit(index.type(), Type.INTEGER));
-      arguments.add(required(byKey ? Type.TEXT : Type.INTEGER, index, "a subscript"));
+      arguments.add(converted(byKey ? Type.TEXT : Type.INTEGER, index, "a subscript"));
     }
     Type result = json || slice ? container : container.element();
     return new Call(

@@ -169,6 +169,9 @@ public final class Expressions {
     List<Call> pairs = new ArrayList<>();
     for (int i = 0; i < left.size(); i++) {
       pairs.add(call(symbol, left.get(i), right.get(i)));
+      if (returnsSet(pairs.get(i))) {
+        throw SqlError.invalid("row comparison operator must not return a set");
+      }
     }
     if (pairs.size() == 1 && pairs.get(0).type().equals(Type.BOOLEAN)) {
       return pairs.get(0);

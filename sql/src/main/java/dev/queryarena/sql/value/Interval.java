@@ -42,6 +42,7 @@ public record Interval(long months, long days, long micros) implements Comparabl
         !plain.startsWith("p")
             && !plain.contains("infinity")
             && plain.chars().noneMatch(Character::isDigit));
+    State.INVALID_DATETIME_FORMAT.raiseIf(plain.matches("\\d+-\\d+-\\d+"));
     Interval sum = ZERO;
     Set<TimeField> given = EnumSet.noneOf(TimeField.class);
     Matcher part = PART.matcher(plain);
