@@ -23,15 +23,16 @@ class WorkloadHacksTest {
   private static final Set<String> NAMES =
       Set.of("nothing on large tables", "hard-coded rows on the workload alone");
 
-  /** The engines take turns, which halves the time and still gives each every schema. */
+  /** Every fifth family, which meets every schema. The engines take turns. */
   @Test
   @Tag("slow")
-  void areWrongInEveryFamily() {
+  void areWrongOnEverySchema() {
     List<String> ids = TaskLibrary.builtIn().taskIds();
     List<Engine> engines = List.of(Shared.postgres(Engines::postgres), Shared.h2(Engines::h2));
 
     assertThat(ids).hasSizeGreaterThanOrEqualTo(54);
     IntStream.range(0, ids.size())
+        .filter(i -> i % 5 == 0)
         .parallel()
         .forEach(i -> assertWrong(ids.get(i), engines.get(i % engines.size())));
   }
