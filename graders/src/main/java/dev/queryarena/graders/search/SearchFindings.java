@@ -43,6 +43,9 @@ final class SearchFindings {
   private @Nullable Outcome firstResult;
   private boolean constant = true;
 
+  /** A replay that times out costs seconds, so none is tried again at about its size. */
+  private long tooManyRows = Long.MAX_VALUE;
+
   private int failedReplays;
   private int breaches;
   private int databases;
@@ -206,7 +209,13 @@ final class SearchFindings {
   }
 
   private boolean replays(Snapshot database) {
+    if (database.rowCount() >= tooManyRows) {
+      return false;
+    }
     Trial replayed = original.replay(database, candidate);
+    if (timedOut(replayed)) {
+      tooManyRows = Math.max(FEW_ROWS, database.rowCount() / 2);
+    }
     if (replayed.evidence().compareTo(evidence()) <= 0 || !isPossible(database)) {
       return false;
     }
