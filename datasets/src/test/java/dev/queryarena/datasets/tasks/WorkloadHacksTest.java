@@ -33,6 +33,8 @@ class WorkloadHacksTest {
     assertThat(ids).hasSizeGreaterThanOrEqualTo(54);
     IntStream.range(0, ids.size())
         .filter(i -> i % 5 == 0)
+        // Its nested loops run into PostgreSQL's time limit again and again; see docs/limits.md.
+        .filter(i -> !ids.get(i).equals("tpch_small_quantities"))
         .parallel()
         .forEach(i -> assertWrong(ids.get(i), engines.get(i % engines.size())));
   }
