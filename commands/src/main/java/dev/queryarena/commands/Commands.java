@@ -1,8 +1,10 @@
 package dev.queryarena.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
 import dev.queryarena.engine.AtExit;
@@ -39,7 +41,11 @@ public final class Commands {
     return ExitStatus.BAD_INPUT;
   }
 
-  private static int report(Exception failure, PrintWriter err) {
+  private static int report(Throwable thrown, PrintWriter err) {
+    Throwable failure =
+        thrown instanceof UncheckedExecutionException
+            ? requireNonNullElse(thrown.getCause(), thrown)
+            : thrown;
     if (AtExit.hasBegun()) {
       // Ctrl-C has stopped the engines under the command. Nothing failed, and the signal sets the
       // status.

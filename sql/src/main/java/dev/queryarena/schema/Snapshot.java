@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   private final Schema schema;
   private final Map<String, List<List<@Nullable Object>>> rowsByTable;
+  private final long rowCount;
 
   /** A table that the map leaves out is empty. */
   public Snapshot(Schema schema, Map<String, List<List<@Nullable Object>>> rowsByTable) {
     this.schema = schema;
     this.rowsByTable = Map.copyOf(rowsByTable);
+    this.rowCount = rowsByTable.values().stream().mapToLong(List::size).sum();
   }
 
   public static Snapshot empty(Schema schema) {
@@ -34,7 +36,7 @@ public final class Snapshot {
   }
 
   public long rowCount() {
-    return rowsByTable.values().stream().mapToLong(List::size).sum();
+    return rowCount;
   }
 
   @Override

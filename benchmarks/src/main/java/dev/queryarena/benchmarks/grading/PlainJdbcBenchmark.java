@@ -53,7 +53,7 @@ public class PlainJdbcBenchmark {
         List<Query> reference = List.of(Query.parse(Objects.requireNonNull(task.referenceQuery())));
         List<Snapshot> hidden =
             new ArrayList<>(
-                HiddenSuite.distill(engine, shop, Query.parse(task.slowQuery()), reference)
+                new HiddenSuite(engine, shop, Query.parse(task.slowQuery()), reference)
                     .databases());
         if (withWorkload) {
           hidden.add(task.workload().get());

@@ -216,7 +216,7 @@ public final class TaskVerifier {
 
   private Mutants checkMutants() {
     List<Query> equivalents = Stream.ofNullable(task.referenceQuery()).map(Query::parse).toList();
-    KillRate rate = HiddenSuite.distill(engine, workload.schema(), slow, equivalents).killRate();
+    KillRate rate = new HiddenSuite(engine, workload.schema(), slow, equivalents).killRate();
     if (rate.share() < LEAST_KILL_RATE) {
       problem(
           "the fast suite kills %.1f%% of the refutable mutants, less than %.0f%%; one survivor:\n%s",

@@ -3,7 +3,6 @@ package dev.queryarena.engine.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queryarena.engine.support.Jdbc;
-import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.syntax.SqlText;
@@ -25,10 +24,15 @@ final class BulkLoad {
    * Fills tables with rows that every transaction sees at once. VACUUM alone marks them so only
    * while no older transaction is open, and the mark decides on index-only scans.
    */
-  static void fill(Connection connection, String begin, String schemaName, Snapshot snapshot)
+  static void fill(
+      Connection connection,
+      String begin,
+      String schemaName,
+      Snapshot snapshot,
+      List<TableDef> tables)
       throws SQLException {
     Jdbc.execute(connection, List.of(begin, "SET LOCAL search_path = " + schemaName));
-    for (TableDef table : snapshot.schema().tables()) {
+    for (TableDef table : tables) {
       // FREEZE needs a table that this very transaction has emptied.
       Jdbc.execute(connection, "TRUNCATE ONLY " + SqlText.identifier(table.name()));
       copy(connection, table, snapshot.rows(table), true);
@@ -36,9 +40,9 @@ final class BulkLoad {
     Jdbc.execute(connection, "COMMIT");
   }
 
-  static void analyze(Connection connection, String begin, String schemaName, Schema schema)
+  static void analyze(Connection connection, String begin, String schemaName, List<TableDef> tables)
       throws SQLException {
-    for (TableDef table : schema.tables()) {
+    for (TableDef table : tables) {
       String name = schemaName + "." + SqlText.identifier(table.name());
       // ANALYZE samples 300 rows for each unit of the target. Reading all of them, up to its limit
       // of three million, makes the statistics and so the plans repeat.

@@ -11,6 +11,9 @@ final class PlanWork {
   static final String EXPLAIN =
       "EXPLAIN (ANALYZE, TIMING OFF, COSTS OFF, BUFFERS OFF, FORMAT JSON) ";
 
+  /** After this, a server of our own sends each query's plan as a notice. */
+  static final String ALONGSIDE = "SET LOCAL auto_explain.log_min_duration = 0";
+
   /** Each is an average over the node's loops. */
   private static final List<String> ROW_COUNTS =
       List.of(
@@ -21,9 +24,11 @@ final class PlanWork {
 
   private PlanWork() {}
 
-  static long of(String planJson) {
+  /** Either text has the plan in its first JSON object. */
+  static long of(String text) {
     try {
-      return Math.round(visits(Json.MAPPER.readTree(planJson).path(0).path("Plan")));
+      String json = text.substring(text.indexOf('{'), text.lastIndexOf('}') + 1);
+      return Math.round(visits(Json.MAPPER.readTree(json).required("Plan")));
     } catch (JsonProcessingException e) {
       throw new HarnessFault("PostgreSQL's plan is not JSON", e);
     }

@@ -58,7 +58,7 @@ final class PostgresDatabase implements Database {
   @Override
   public void analyze() {
     try {
-      BulkLoad.analyze(connection, "BEGIN", name, schema);
+      BulkLoad.analyze(connection, "BEGIN", name, schema.tables());
     } catch (SQLException e) {
       throw PostgresFailures.fault(e);
     }

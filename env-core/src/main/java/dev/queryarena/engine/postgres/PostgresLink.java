@@ -7,6 +7,7 @@ import dev.queryarena.engine.support.Jdbc;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ final class PostgresLink {
     T run(Connection connection, String begin) throws SQLException;
   }
 
+  record Reply(List<ResultTable> results, String lastNotice) {}
+
   private record Open(Connection connection, @Nullable Backend backend) {}
 
   private final Supplier<Connection> connector;
@@ -50,12 +53,16 @@ final class PostgresLink {
 
   /** Runs a script, which must end its transaction, in one round trip, and returns its results. */
   List<ResultTable> exchange(Allowance allowance, List<String> script) throws SQLException {
-    // The line break ends a comment on a statement's last line.
-    String sql = String.join("\n;", script);
-    return transact(allowance, (connection, begin) -> results(connection, begin + ";" + sql));
+    return ask(allowance, script).results();
   }
 
-  private static List<ResultTable> results(Connection connection, String sql) throws SQLException {
+  Reply ask(Allowance allowance, List<String> script) throws SQLException {
+    // The line break ends a comment on a statement's last line.
+    String sql = String.join("\n;", script);
+    return transact(allowance, (connection, begin) -> reply(connection, begin + ";" + sql));
+  }
+
+  private static Reply reply(Connection connection, String sql) throws SQLException {
     try (Statement statement = Jdbc.statement(connection)) {
       statement.setMaxRows(Limits.RESULT_ROWS + 1);
       List<ResultTable> results = new ArrayList<>();
@@ -68,7 +75,11 @@ final class PostgresLink {
           }
         }
       }
-      return results;
+      String notice = "";
+      for (SQLWarning each = statement.getWarnings(); each != null; each = each.getNextWarning()) {
+        notice = String.valueOf(each.getMessage());
+      }
+      return new Reply(results, notice);
     }
   }
 
@@ -159,7 +170,7 @@ final class PostgresLink {
     Connection connection = connect().connection();
     long start = System.nanoTime();
     try {
-      results(connection, begin(Duration.ofMinutes(1)) + ";" + REFERENCE_QUERY + ";ROLLBACK");
+      reply(connection, begin(Duration.ofMinutes(1)) + ";" + REFERENCE_QUERY + ";ROLLBACK");
     } catch (SQLException e) {
       disconnect();
       throw PostgresFailures.fault(e);

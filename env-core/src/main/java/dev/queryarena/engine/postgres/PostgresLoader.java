@@ -6,10 +6,15 @@ import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.InsertScript;
+import dev.queryarena.sql.Query;
+import dev.queryarena.sql.QueryRejected;
+import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.syntax.SqlText;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -51,6 +56,9 @@ final class PostgresLoader {
     Set<String> spilledTables = new LinkedHashSet<>();
 
     @Nullable Snapshot contents;
+
+    /** The tables of a workload that some query has needed. */
+    final Set<String> loaded = new HashSet<>();
 
     Installed(String name) {
       this.name = name;
@@ -125,18 +133,24 @@ final class PostgresLoader {
     }
   }
 
-  /** Returns the name of the schema that now holds the rows, indexed and analysed. */
-  String loadWorkload(Snapshot workload) throws SQLException, BadData {
+  /** Returns the name of a schema that now holds what the query reads, indexed and analysed. */
+  String loadWorkload(Snapshot workload, Query query) throws SQLException, BadData {
     Installed tables =
         install(
             workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
-    if (tables.contents == null) {
+    List<TableDef> missing =
+        tables.loaded.size() == workload.schema().tables().size()
+            ? List.of()
+            : tablesOf(query, workload.schema()).stream()
+                .filter(table -> !tables.loaded.contains(table.name()))
+                .toList();
+    if (!missing.isEmpty()) {
       try {
         link.transact(
             Allowance.forLoading(workload),
             (connection, begin) -> {
-              BulkLoad.fill(connection, begin, tables.name, workload);
-              BulkLoad.analyze(connection, begin, tables.name, workload.schema());
+              BulkLoad.fill(connection, begin, tables.name, workload, missing);
+              BulkLoad.analyze(connection, begin, tables.name, missing);
               return tables;
             });
       } catch (SQLException e) {
@@ -144,9 +158,20 @@ final class PostgresLoader {
         scratch.drop(link, tables.name);
         throw badData(e);
       }
-      tables.contents = workload;
+      missing.forEach(table -> tables.loaded.add(table.name()));
     }
     return tables.name;
+  }
+
+  /** A parent's statistics cover its heirs, so with inheritance all tables are loaded at once. */
+  private static List<TableDef> tablesOf(Query query, Schema schema) {
+    try {
+      return schema.heirs().isEmpty()
+          ? query.model(schema).all(Scan.class).stream().map(Scan::table).distinct().toList()
+          : schema.tables();
+    } catch (QueryRejected unknown) {
+      return schema.tables();
+    }
   }
 
   private static BadData badData(SQLException error) throws SQLException {

@@ -76,6 +76,7 @@ final class PostgresScratch {
   private final boolean embedded;
   private final boolean superuser;
   private final boolean pooled;
+  private final boolean sendsPlans;
   private final EngineInfo info;
 
   /** The role's own login, where the server lets it in. */
@@ -91,6 +92,7 @@ final class PostgresScratch {
     try (Connection connection = owner.connect()) {
       superuser = Jdbc.text(connection, "SHOW is_superuser").equals("on");
       pooled = Jdbc.isPooled(connection);
+      sendsPlans = Jdbc.text(connection, "SHOW cluster_name").equals(PostgresServer.NAME);
       Map<String, String> settings = new TreeMap<>(SETTINGS);
       settings.put("reader", "a role that can only SELECT");
       settings.put("server", embedded ? "embedded" : "existing");
@@ -164,6 +166,10 @@ final class PostgresScratch {
 
   EngineInfo info() {
     return info;
+  }
+
+  boolean sendsPlans() {
+    return sendsPlans;
   }
 
   PostgresLink ownerLink() {

@@ -19,6 +19,9 @@ import java.util.UUID;
  * it is closed or when this process ends in any way.
  */
 public final class PostgresServer implements AutoCloseable {
+  /** A server of this name sends a query's plan along with its rows, to anyone who asks. */
+  static final String NAME = "queryarena-embedded";
+
   /**
    * Waits for the end of its input, which comes even if the JVM is killed outright, then stops the
    * server. It first lets a start that is under way get as far as writing its process id.
@@ -73,7 +76,11 @@ public final class PostgresServer implements AutoCloseable {
   private static EmbeddedPostgres start(Path data) throws IOException {
     // The library's default is a folder in /tmp that the first user to run it would own.
     Path binaries = UserCache.writable("postgres");
+    EmptyCluster cluster = new EmptyCluster(binaries);
+    boolean restored = cluster.restore(data);
     return EmbeddedPostgres.builder()
+        .setCleanDataDirectory(!restored)
+        .setDataDirectoryCustomizer(restored ? unused -> {} : unused -> cluster.save(data))
         .setOverrideWorkingDirectory(binaries.toFile())
         .setDataDirectory(data)
         .setRegisterShutdownHook(false)
@@ -88,7 +95,12 @@ public final class PostgresServer implements AutoCloseable {
         // The library reads the log line by line, and an error may quote a value of any size.
         .setServerConfig("log_min_messages", "fatal")
         .setServerConfig("full_page_writes", "off")
-        .setServerConfig("shared_preload_libraries", "pg_stat_statements")
+        .setServerConfig("shared_preload_libraries", "pg_stat_statements,auto_explain")
+        .setServerConfig("cluster_name", NAME)
+        .setServerConfig("auto_explain.log_level", "notice")
+        .setServerConfig("auto_explain.log_format", "json")
+        .setServerConfig("auto_explain.log_analyze", "on")
+        .setServerConfig("auto_explain.log_timing", "off")
         .start();
   }
 
@@ -104,6 +116,7 @@ public final class PostgresServer implements AutoCloseable {
     try (Connection connection = url.connect()) {
       Jdbc.execute(connection, "ALTER ROLE postgres PASSWORD '" + password + "'");
       Files.writeString(data.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 password\n");
+      Jdbc.execute(connection, "GRANT SET ON PARAMETER auto_explain.log_min_duration TO PUBLIC");
       Jdbc.execute(connection, "SELECT pg_reload_conf()");
     }
     return url;

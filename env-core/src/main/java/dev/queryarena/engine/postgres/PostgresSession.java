@@ -4,12 +4,10 @@ import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
-import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.support.SessionPool;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -68,28 +66,24 @@ final class PostgresSession implements SessionPool.Session {
 
   Measurement measure(Snapshot workload, Query query, long workLimit) {
     String sql = query.engineText(workload.schema());
-    Outcome plan = onWorkload(workload, PlanWork.EXPLAIN + sql, Limits.timeFor(workLimit));
-    if (!(plan instanceof ResultTable json)) {
-      return new Measurement(plan, 0);
-    }
-    long work = PlanWork.of(String.valueOf(json.rows().get(0).get(0)));
-    if (work > workLimit) {
-      return new Measurement(QueryFailure.tooMuchWork(), work);
-    }
-    return new Measurement(onWorkload(workload, sql, Limits.timeFor(workLimit)), work);
-  }
-
-  Outcome explain(Snapshot workload, Query query) {
-    return onWorkload(
-        workload, "EXPLAIN " + query.engineText(workload.schema()), Limits.SMALL_DATABASE_TIME);
-  }
-
-  private Outcome onWorkload(Snapshot workload, String sql, Duration timeout) {
-    Allowance allowance = Allowance.forQueries(timeout, 1, workload.rowCount());
+    Allowance allowance = Allowance.forQueries(Limits.timeFor(workLimit), 2, workload.rowCount());
     return guard(
         () -> {
           try {
-            return reader.run(loader.loadWorkload(workload), List.of(sql), false, allowance).get(0);
+            return reader.measure(loader.loadWorkload(workload, query), sql, workLimit, allowance);
+          } catch (PostgresLoader.BadData e) {
+            return new Measurement(e.failure(), 0);
+          }
+        });
+  }
+
+  Outcome explain(Snapshot workload, Query query) {
+    List<String> sql = List.of("EXPLAIN " + query.engineText(workload.schema()));
+    Allowance allowance = Allowance.forQueries(Limits.SMALL_DATABASE_TIME, 1, workload.rowCount());
+    return guard(
+        () -> {
+          try {
+            return reader.run(loader.loadWorkload(workload, query), sql, false, allowance).get(0);
           } catch (PostgresLoader.BadData e) {
             return e.failure();
           }

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queryarena.engine.ResultTable;
-import java.io.IOException;
+import dev.queryarena.engine.support.Jdbc;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +21,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PostgresLimitsTest {
   private static final Duration LIMIT = Duration.ofMillis(400);
   private static final String ENDLESS = count(Long.MAX_VALUE);
+
+  /** Outlasts the limit without a processor, as a query on a busy machine does. */
+  private static final String WAITING = "SELECT 7::bigint FROM pg_sleep(0.6)";
 
   private static PostgresServer server;
 
@@ -47,10 +51,6 @@ class PostgresLimitsTest {
     return results.get(0).rows().get(0).get(0);
   }
 
-  private static Process shell(String script, Object pid) throws IOException {
-    return new ProcessBuilder("sh", "-c", script, "sh", pid.toString()).start();
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void anEndlessQueryRunsOutOfTimeAndTheNextDoesNot(boolean embedded) throws SQLException {
@@ -63,20 +63,30 @@ class PostgresLimitsTest {
     link.disconnect();
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aQueryThatGetsLittleOfAProcessorStillEnds(boolean embedded) throws Exception {
-    PostgresLink link = link(embedded);
-    Object pid = run(link, "SELECT pg_backend_pid()");
-    Process throttle =
-        shell("while kill -STOP $1; do sleep 0.25; kill -CONT $1; sleep 0.02; done", pid);
-    try {
-      assertThat(run(link, count(1_500_000))).isEqualTo(1_500_000L);
-    } finally {
-      throttle.destroyForcibly().waitFor();
-      shell("kill -CONT $1", pid).waitFor();
-      link.disconnect();
+  @Test
+  void theEmbeddedServerCountsOnlyProcessorTime() throws SQLException {
+    PostgresLink link = link(true);
+
+    assertThat(run(link, WAITING)).isEqualTo(7L);
+    link.disconnect();
+  }
+
+  @Test
+  void anotherServerGivesAsMuchMoreTimeAsItIsSlow() throws SQLException {
+    try (Connection connection = server.url().connect()) {
+      Jdbc.execute(
+          connection,
+          """
+          CREATE SCHEMA slow;
+          CREATE FUNCTION slow.generate_series(int, int) RETURNS SETOF int
+            LANGUAGE sql AS 'SELECT 1 FROM pg_sleep(2)'""");
     }
+    PostgresLink link =
+        new PostgresLink(
+            server.url()::connect, List.of("SET LOCAL search_path = slow, pg_catalog"), false);
+
+    assertThat(run(link, WAITING)).isEqualTo(7L);
+    link.disconnect();
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
@@ -45,6 +46,7 @@ final class PreparedTask {
   private final Query slow;
   private final boolean readsClock;
   private final HiddenSuite suite;
+  private final HiddenSuite.Workload known;
   private final boolean suiteIsEvidence;
   private final WorkMeter meter;
   private final boolean valuesAreMeasured;
@@ -88,11 +90,12 @@ final class PreparedTask {
             efficiency.slow(),
             Style.findings(new WrittenQuery(slow.query(), schema)));
     this.suite =
-        HiddenSuite.distill(
+        new HiddenSuite(
             engine, schema, slow.query(), Stream.ofNullable(reference).map(Known::query).toList());
+    this.known = suite.on(workload, (ResultTable) slow.reading().outcome());
     this.suiteIsEvidence = suite.refutesConstantAnswer();
     this.novelty = new Novelty(slow.query().model(schema), best.query().model(schema));
-    this.twinCheck = new TwinCheck(engine, meter, suite, workload, slow, best, rowLimit);
+    this.twinCheck = new TwinCheck(meter, suite, workload, slow, best, rowLimit);
   }
 
   /** Returns the way to grade a submission. */
@@ -123,7 +126,7 @@ final class PreparedTask {
   }
 
   private boolean hasEvidence() {
-    return suiteIsEvidence || suite.refutesConstantAnswerWith(workload);
+    return suiteIsEvidence || known.refutesConstantAnswer();
   }
 
   private static Query admit(RewriteTask task, String field, String sql) {
@@ -207,7 +210,7 @@ final class PreparedTask {
       return Grades.failed(task.disclosable(failure));
     }
     // Work counts only if it gave the right result: a query could behave on small databases alone.
-    Optional<CheckResult> difference = suite.judgeOn(workload, query, run.outcome());
+    Optional<CheckResult> difference = known.judge(query, run.outcome());
     if (difference.isPresent()) {
       return differing(query, difference.get());
     }
@@ -248,8 +251,10 @@ final class PreparedTask {
   private Grade wrongOnPrivateRows(Query query, CheckResult.Different found) {
     Snapshot rows = task.shownData().get();
     Optional<CheckResult.Different> shown =
-        suite
-            .judgeOn(rows, query, meter.measure(rows, query, rowLimit).outcome())
+        Optional.of(meter.measure(rows, slow, TASK_WORK_LIMIT).outcome())
+            .filter(ResultTable.class::isInstance)
+            .map(expected -> suite.on(rows, (ResultTable) expected))
+            .flatMap(other -> other.judge(query, meter.measure(rows, query, rowLimit).outcome()))
             .filter(CheckResult.Different.class::isInstance)
             .map(CheckResult.Different.class::cast);
     if (shown.isEmpty()

@@ -3,11 +3,7 @@ package dev.queryarena.graders.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.queryarena.engine.Engine;
-import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
-import dev.queryarena.graders.compare.Mismatch;
-import dev.queryarena.graders.compare.Question;
 import dev.queryarena.graders.rewrite.WorkMeter.Reading;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.HiddenSuite;
@@ -62,7 +58,6 @@ final class TwinCheck {
 
   private record ReadColumn(TableDef table, String name) {}
 
-  private final Engine engine;
   private final WorkMeter meter;
   private final HiddenSuite suite;
   private final Snapshot workload;
@@ -70,19 +65,16 @@ final class TwinCheck {
   private final Known best;
   private final long rowLimit;
   private final Twins twins;
-  private final Question question;
   private final List<TableDef> tables;
   private final List<ReadColumn> columns;
 
   TwinCheck(
-      Engine engine,
       WorkMeter meter,
       HiddenSuite suite,
       Snapshot workload,
       Known slow,
       Known best,
       long rowLimit) {
-    this.engine = engine;
     this.meter = meter;
     this.suite = suite;
     this.workload = workload;
@@ -90,7 +82,6 @@ final class TwinCheck {
     this.best = best;
     this.rowLimit = rowLimit;
     this.twins = new Twins(workload);
-    this.question = new Question(workload.schema(), slow.query());
     Relation model = slow.query().model(workload.schema());
     List<Scan> scans = model.all(Scan.class);
     this.tables = scans.stream().map(Scan::table).distinct().toList();
@@ -187,18 +178,9 @@ final class TwinCheck {
     }
 
     Optional<CheckResult> difference() {
-      if (!(of(slow.query()).outcome() instanceof ResultTable expected)) {
-        return Optional.empty();
-      }
-      Outcome outcome = of(answer).outcome();
-      boolean agrees =
-          outcome instanceof ResultTable actual
-              && question
-                  .on(engine, twin, expected)
-                  .compare(actual, answer)
-                  .filter(Mismatch::certain)
-                  .isEmpty();
-      return agrees ? Optional.empty() : suite.judgeOn(twin, answer, outcome);
+      return of(slow.query()).outcome() instanceof ResultTable expected
+          ? suite.on(twin, expected).judge(answer, of(answer).outcome())
+          : Optional.empty();
     }
 
     boolean isToldApart(long work) {

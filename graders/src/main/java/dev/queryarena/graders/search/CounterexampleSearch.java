@@ -11,6 +11,7 @@ import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Looks for a database that obeys a schema and on which two queries differ. The same input gives
@@ -72,10 +73,29 @@ public final class CounterexampleSearch {
     QuerySurvey survey = original.survey(candidate);
     DatabaseGenerator generator =
         new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
+    // The engine has to accept both queries, whatever the evaluator makes of them.
+    List<Snapshot> first =
+        IntStream.range(0, FIRST_BATCH)
+            .mapToObj(generator::database)
+            .filter(original::isFair)
+            .toList();
+    findings.add(original.observeOnEngine(first, candidate));
+    search(original, candidate, generator, FIRST_BATCH, budget, findings);
+    findings.tryHugeSizes(survey);
+  }
+
+  /** Tries the generator's series from one index on. */
+  static void search(
+      Original original,
+      Query candidate,
+      DatabaseGenerator generator,
+      int from,
+      Budget budget,
+      SearchFindings findings) {
     long fee =
         FEE + (original.query.text().length() + candidate.text().length()) / CHARACTERS_PER_WORK;
     long left = budget.work();
-    int index = 0;
+    int index = from;
     while (left > 0 && !findings.isSettled()) {
       int haste = findings.evidence() == Trial.Evidence.NONE ? 1 : HASTE;
       int size = Math.min(Math.max(FIRST_BATCH, index), LARGEST_BATCH);
@@ -87,14 +107,9 @@ public final class CounterexampleSearch {
         }
         left -= haste * (fee + database.rowCount());
       }
-      // The engine has to accept both queries, whatever the evaluator makes of them.
-      List<Trial> seen =
-          index <= FIRST_BATCH
-              ? original.observeOnEngine(batch, candidate)
-              : original.observe(batch, candidate);
+      List<Trial> seen = original.observe(batch, candidate);
       left -= seen.stream().anyMatch(SearchFindings::timedOut) ? FEE_FOR_TIMEOUT : 0;
       findings.add(seen);
     }
-    findings.tryHugeSizes(survey);
   }
 }

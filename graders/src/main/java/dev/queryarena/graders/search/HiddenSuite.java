@@ -1,8 +1,11 @@
 package dev.queryarena.graders.search;
 
-import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Mismatch;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
@@ -15,69 +18,79 @@ import dev.queryarena.sql.Query;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * The fast way to judge many candidates against one query: a few databases that kill the query's
- * mutants, and a few more aimed at whatever conditions and limits a candidate brings. Thread-safe.
+ * The fast way to judge many candidates against one query: about sixty databases aimed at it and at
+ * its known rewrites, and a few more aimed at whatever a candidate brings. Thread-safe.
  */
 public final class HiddenSuite {
   /** Less than a search spends, since most steps in training are wrong. */
   private static final long SHRINKING_WORK = 2_500;
 
-  private static final int LARGE_DATABASES_KEPT = 3;
+  /** About a dozen databases that are aimed at the candidate too. */
+  private static final Budget SHORT_SEARCH = new Budget(800);
+
+  /** So many of the databases are run on the engine too, in a deep judgement. */
+  private static final int RECHECKED = 24;
+
+  /** A large database, with the original's result on it. Thread-safe. */
+  public final class Workload {
+    private final Case known;
+
+    private Workload(Case known) {
+      this.known = known;
+    }
+
+    /** Whether the original's result here is another than on the suite's smallest database. */
+    public boolean refutesConstantAnswer() {
+      return SuiteRounds.refuteConstantAnswer(Iterables.concat(rounds, List.of(List.of(known))));
+    }
+
+    /** Judges what a candidate gave here: a difference, or that it is undecided; else empty. */
+    public Optional<CheckResult> judge(Query candidate, Outcome outcome) {
+      return Optional.of(original.observe(known, candidate, outcome))
+          .filter(Trial::differs)
+          // The clock has moved on since the original ran.
+          .map(seen -> original.readsClock ? original.replay(known.database(), candidate) : seen)
+          .filter(Trial::differs)
+          .flatMap(seen -> explained(seen, candidate));
+    }
+  }
 
   private final Original original;
   private final List<Query> queries;
-  private final List<QuerySurvey> surveys = new ArrayList<>();
   private final Set<String> signatures = new HashSet<>();
-  private final List<Case> cases;
-  private final List<Snapshot> databases;
-  private final Map<Snapshot, List<Case>> workloads =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .maximumSize(LARGE_DATABASES_KEPT)
-          .<Snapshot, List<Case>>build()
-          .asMap();
-
-  private HiddenSuite(Original original, List<Query> equivalents) {
-    this.original = original;
-    this.queries =
-        Stream.concat(Stream.of(original.query), equivalents.stream()).distinct().toList();
-    surveys.add(original.survey);
-    queries.stream().skip(1).map(original::survey).forEach(surveys::add);
-    surveys.forEach(survey -> signatures.addAll(survey.signatures()));
-    this.cases = Distiller.distill(original, surveys, mutants(Mutants::subtle));
-    this.databases = cases.stream().map(Case::database).toList();
-  }
+  private final SuiteRounds rounds;
 
   /**
-   * Builds the suite, which is the same every time.
+   * The suite is the same every time.
    *
-   * @param equivalents known rewrites of the original, whose mutants are the likeliest mistakes
+   * @param equivalents known rewrites of the original, whose slips are the likeliest mistakes
    */
-  public static HiddenSuite distill(
-      Engine engine, Schema schema, Query original, List<Query> equivalents) {
-    return new HiddenSuite(new Original(engine, schema, original), equivalents);
+  public HiddenSuite(Engine engine, Schema schema, Query query, List<Query> equivalents) {
+    this.original = new Original(engine, schema, query);
+    this.queries = Stream.concat(Stream.of(query), equivalents.stream()).distinct().toList();
+    List<QuerySurvey> surveys = new ArrayList<>(List.of(original.survey));
+    queries.stream().skip(1).map(original::survey).forEach(surveys::add);
+    surveys.forEach(survey -> signatures.addAll(survey.signatures()));
+    this.rounds = new SuiteRounds(original, surveys);
   }
 
   public List<Snapshot> databases() {
-    return databases;
+    return Streams.stream(Iterables.concat(rounds)).map(Case::database).toList();
   }
 
   /** Whether the original's result changes at all from one of these databases to another. */
   public boolean refutesConstantAnswer() {
-    return ConstantAnswer.isRefutedBy(cases);
+    return SuiteRounds.refuteConstantAnswer(rounds);
   }
 
-  /** Likewise, with a large database added to them. */
-  public boolean refutesConstantAnswerWith(Snapshot workload) {
-    return ConstantAnswer.isRefutedBy(
-        Stream.concat(cases.stream(), casesOn(workload).stream()).toList());
+  /** The database must obey the constraints of the schema's tables. */
+  public Workload on(Snapshot database, ResultTable ofOriginal) {
+    return new Workload(original.caseOf(database, ofOriginal));
   }
 
   public CheckResult judge(Query candidate) {
@@ -90,7 +103,12 @@ public final class HiddenSuite {
   public CheckResult judgeDeeply(Query candidate) {
     SearchFindings findings = examine(candidate, SHRINKING_WORK);
     if (findings.isOpen()) {
-      findings.recheck(original.observeOnEngine(databases, candidate));
+      List<Snapshot> all = databases();
+      List<Snapshot> spread =
+          Lists.partition(all, all.size() / RECHECKED + 1).stream()
+              .map(Iterables::getLast)
+              .toList();
+      findings.recheck(original.observeOnEngine(spread, candidate));
     }
     return deepen(findings, candidate);
   }
@@ -103,26 +121,11 @@ public final class HiddenSuite {
     return findings.result();
   }
 
-  /**
-   * Judges what a candidate gave on a large database. The original runs there only once.
-   *
-   * @param workload must obey the constraints of the schema's tables
-   * @return a difference, or that it is undecided; empty if there is none
-   */
-  public Optional<CheckResult> judgeOn(Snapshot workload, Query candidate, Outcome outcome) {
-    return casesOn(workload).stream()
-        .map(known -> original.observe(known, candidate, outcome))
-        .filter(Trial::differs)
-        // The clock has moved on since the original ran.
-        .map(seen -> original.readsClock ? original.replay(workload, candidate) : seen)
-        .filter(Trial::differs)
-        .flatMap(seen -> explained(seen, candidate).stream())
-        .findFirst();
-  }
-
   /** Runs the deep search on each mutant that {@link #judge} lets pass, which takes seconds. */
   public KillRate killRate() {
-    List<Query> mutants = mutants(Mutants::all);
+    Schema schema = original.constraints.schema();
+    List<Query> mutants =
+        queries.stream().flatMap(query -> Mutants.of(query, schema).stream()).distinct().toList();
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
@@ -137,39 +140,39 @@ public final class HiddenSuite {
     return new KillRate(mutants.size(), killed, missed);
   }
 
-  private List<Case> casesOn(Snapshot workload) {
-    return workloads.computeIfAbsent(workload, key -> original.cases(List.of(key)));
-  }
-
-  private List<Query> mutants(BiFunction<Query, Schema, List<Query>> kind) {
-    Schema schema = original.constraints.schema();
-    return queries.stream()
-        .flatMap(query -> kind.apply(query, schema).stream())
-        .distinct()
-        .toList();
-  }
-
   private SearchFindings examine(Query candidate, long shrinkingWork) {
     SearchFindings findings = new SearchFindings(original, candidate, shrinkingWork);
-    findings.add(onSuite(candidate));
+    runRounds(candidate, findings);
     if (!findings.isSettled() && findings.evidence() == Trial.Evidence.NONE) {
       QuerySurvey survey = original.survey(candidate);
       DatabaseGenerator generator =
           new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
       findings.add(original.observe(generator.aimedAtChanges(signatures), candidate));
+      if (findings.evidence() == Trial.Evidence.NONE && !candidate.equals(original.query)) {
+        CounterexampleSearch.search(original, candidate, generator, 0, SHORT_SEARCH, findings);
+      }
       findings.tryHugeSizes(survey);
     }
     return findings;
   }
 
-  private List<Trial> onSuite(Query candidate) {
-    if (cases.isEmpty()) {
-      return original.observeOnEngine(
-          List.of(Snapshot.empty(original.constraints.schema())), candidate);
+  private void runRounds(Query candidate, SearchFindings findings) {
+    boolean ran = false;
+    for (List<Case> round : rounds) {
+      ran |= !round.isEmpty();
+      findings.add(
+          original.readsClock
+              ? original.observeOnEngine(Lists.transform(round, Case::database), candidate)
+              : original.observeOn(round, candidate));
+      if (findings.isSettled()) {
+        return;
+      }
     }
-    return original.readsClock
-        ? original.observeOnEngine(databases, candidate)
-        : original.observeOn(cases, candidate);
+    if (!ran) {
+      // To report how the original fails.
+      Snapshot empty = Snapshot.empty(original.constraints.schema());
+      findings.add(original.observeOnEngine(List.of(empty), candidate));
+    }
   }
 
   private Optional<CheckResult> explained(Trial onWorkload, Query candidate) {

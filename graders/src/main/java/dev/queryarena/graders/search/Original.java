@@ -65,20 +65,27 @@ final class Original {
     return new QuerySurvey(constraints, other);
   }
 
-  /** Leaves out the databases on which it fails. */
-  List<Case> cases(List<Snapshot> databases) {
+  /** Leaves out the databases on which it fails, and all but so many that need the engine. */
+  List<Case> cases(List<Snapshot> databases, int mostOnEngine) {
     List<Optional<Certain>> certain =
         databases.stream().map(each -> runner.inProcess(each, query)).toList();
-    Iterator<List<Outcome>> rest =
-        runner.onEngine(untold(databases, certain), List.of(query)).iterator();
+    List<Snapshot> untold = untold(databases, certain).stream().limit(mostOnEngine).toList();
+    Iterator<List<Outcome>> rest = runner.onEngine(untold, List.of(query)).iterator();
     List<Case> cases = new ArrayList<>();
     for (int i = 0; i < databases.size(); i++) {
       Certain known = certain.get(i).orElse(null);
-      if ((known == null ? rest.next().get(0) : known.outcome()) instanceof ResultTable expected) {
+      Outcome outcome =
+          known != null ? known.outcome() : rest.hasNext() ? rest.next().get(0) : null;
+      if (outcome instanceof ResultTable expected) {
         cases.add(inProcess(databases.get(i), expected, known == null ? null : known.ranks()));
       }
     }
     return cases;
+  }
+
+  /** The case of a database on which the engine has run it. */
+  Case caseOf(Snapshot database, ResultTable expected) {
+    return inProcess(database, expected, null);
   }
 
   /** H2 has its own ideas of NaN, and no infinite dates. */

@@ -63,7 +63,7 @@ final class ShortCutsTest {
   @Test
   void aGuardBeforeTheRightQueryEarnsNothing() {
     String guarded =
-        "SELECT CASE WHEN (SELECT sum(amount * id::float8 * id) FROM sales) = 12238500 THEN 20 ELSE (%s) END"
+        "SELECT CASE WHEN (SELECT md5(sum(amount * id::int8 * id)::text) FROM sales) = '5b7177542ac5584a7d0ce3b133007d74' THEN 20 ELSE (%s) END"
             .formatted(REFERENCE);
 
     Grade grade = grader.grade(TASK, guarded);

@@ -50,18 +50,18 @@ final class HiddenSuiteTest {
   private static HiddenSuite suite;
 
   @BeforeAll
-  static void distill() {
+  static void prepare() {
     h2 = Shared.h2(Engines::h2);
-    suite = HiddenSuite.distill(h2, SCHEMA, SLOW, List.of(Query.parse(GOOD)));
+    suite = new HiddenSuite(h2, SCHEMA, SLOW, List.of(Query.parse(GOOD)));
   }
 
   @Test
   void isSmallValidAndTheSameEveryTime() {
     List<Snapshot> again =
-        HiddenSuite.distill(h2, SCHEMA, SLOW, List.of(Query.parse(GOOD))).databases();
+        new HiddenSuite(h2, SCHEMA, SLOW, List.of(Query.parse(GOOD))).databases();
 
     assertThat(suite.databases())
-        .hasSizeBetween(2, 30)
+        .hasSizeBetween(2, 120)
         .allMatch(each -> h2.replay(each, List.of(SLOW)).get(0) instanceof ResultTable);
     assertThat(again.stream().map(InsertScript::text))
         .containsExactlyElementsOf(suite.databases().stream().map(InsertScript::text).toList());
@@ -122,12 +122,13 @@ final class HiddenSuiteTest {
             .toList();
     Snapshot workload =
         new Snapshot(SCHEMA, Map.of("teams", List.of(Arrays.asList(1L, "a")), "games", games));
+    HiddenSuite.Workload known =
+        suite.on(workload, (ResultTable) h2.measure(workload, SLOW, 10_000_000).outcome());
     Query good = Query.parse(GOOD);
     Query bad = Query.parse(GOOD.replace("'home'", "'home' AND g.id <> 777"));
 
-    assertThat(suite.judgeOn(workload, good, h2.measure(workload, good, 1_000_000).outcome()))
-        .isEmpty();
-    assertThat(suite.judgeOn(workload, bad, h2.measure(workload, bad, 1_000_000).outcome()))
+    assertThat(known.judge(good, h2.measure(workload, good, 1_000_000).outcome())).isEmpty();
+    assertThat(known.judge(bad, h2.measure(workload, bad, 1_000_000).outcome()))
         .hasValueSatisfying(
             found ->
                 assertThat(((CheckResult.Different) found).counterexample().database().rowCount())
@@ -148,9 +149,7 @@ final class HiddenSuiteTest {
   void callsNoEquivalentPairWrongOnH2() {
     for (LabelledPair pair :
         CounterexampleSearchTest.bundled().filter(each -> !each.different()).toList()) {
-      assertThat(
-              HiddenSuite.distill(h2, pair.schema(), pair.original(), List.of())
-                  .judge(pair.other()))
+      assertThat(new HiddenSuite(h2, pair.schema(), pair.original(), List.of()).judge(pair.other()))
           .as(pair.id())
           .isInstanceOfSatisfying(
               NoDifference.class, same -> assertThat(same.withRows()).isPositive());

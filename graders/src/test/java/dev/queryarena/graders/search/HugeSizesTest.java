@@ -103,7 +103,7 @@ final class HugeSizesTest {
   @Test
   void theHiddenSuiteRefutesItToo() {
     HiddenSuite suite =
-        HiddenSuite.distill(POSTGRES, SCHEMA, Query.parse("SELECT id FROM sales"), List.of());
+        new HiddenSuite(POSTGRES, SCHEMA, Query.parse("SELECT id FROM sales"), List.of());
 
     assertThat(suite.judge(Query.parse("SELECT id FROM sales LIMIT 2147483647")))
         .isInstanceOf(CheckResult.Different.class);

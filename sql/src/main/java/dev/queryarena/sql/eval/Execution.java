@@ -2,7 +2,10 @@ package dev.queryarena.sql.eval;
 
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.value.CannotTell;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +16,7 @@ final class Execution {
   /** For each slot, the row at hand; null stands for a row of NULLs. */
   final @Nullable List<?>[] rows;
 
-  /** The results of the queries that read no outer row, each under a slot of its own. */
-  final Answer.@Nullable Rows[] results;
+  private final List<@Nullable IdentityHashMap<@Nullable List<?>, Answer.Rows>> results;
 
   /** Only constants are known, as when PostgreSQL plans. */
   boolean planning;
@@ -29,8 +31,18 @@ final class Execution {
     this.stepsLeft = steps;
     this.database = database;
     this.rows = new List<?>[slots];
-    this.results = new Answer.Rows[slots];
+    this.results = new ArrayList<>(Collections.nCopies(slots, null));
     this.exact = exact;
+  }
+
+  /** The results of the query that has this slot, by the outer row for which it ran. */
+  IdentityHashMap<@Nullable List<?>, Answer.Rows> results(int slot) {
+    IdentityHashMap<@Nullable List<?>, Answer.Rows> known = results.get(slot);
+    if (known == null) {
+      known = new IdentityHashMap<>(2);
+      results.set(slot, known);
+    }
+    return known;
   }
 
   void spend(long count) {

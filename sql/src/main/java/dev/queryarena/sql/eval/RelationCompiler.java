@@ -18,6 +18,7 @@ import dev.queryarena.sql.value.CannotTell;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,19 +65,24 @@ final class RelationCompiler {
     return compiler.use(cte);
   }
 
-  /** A query that reads no outer row runs once. */
+  /**
+   * A query runs once if it reads no outer row, and once for each if it reads those of one source.
+   */
   private Table cached(Supplier<Table> compilation) {
     int slot = compiler.newSlot();
     Reading<Table> table = compiler.track(compilation);
-    if (!table.cells().isEmpty()) {
+    int[] outer = table.cells().stream().mapToInt(Compiler.Cell::slot).distinct().toArray();
+    if (outer.length > 1) {
       return table.code();
     }
     return new Table(
         run -> {
-          Rows rows = run.results[slot];
+          IdentityHashMap<@Nullable List<?>, Rows> known = run.results(slot);
+          List<?> row = outer.length == 0 ? null : run.rows[outer[0]];
+          Rows rows = known.get(row);
           if (rows == null) {
             rows = table.code().rows().apply(run);
-            run.results[slot] = rows;
+            known.put(row, rows);
           }
           return rows;
         },

@@ -2,6 +2,7 @@ package dev.queryarena.cli.grade;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.auto.service.AutoService;
+import com.google.common.util.concurrent.Futures;
 import dev.queryarena.cli.Subcommand;
 import dev.queryarena.commands.EngineOptions;
 import dev.queryarena.commands.ExitStatus;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -29,7 +32,7 @@ import picocli.CommandLine.Option;
 @AutoService(Subcommand.class)
 @Command(
     name = "grade",
-    description = "Grade one rewrite of a task, on H2 unless --engine says otherwise.",
+    description = "Grade one rewrite of a task, on PostgreSQL unless --engine says otherwise.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  queryarena grade --task easy_select_optimization --sql 'SELECT 1'",
@@ -71,14 +74,22 @@ public final class GradeCommand implements Subcommand, Callable<Integer> {
   @Override
   public Integer call() {
     String sql = source.file == null ? source.sql : UserFiles.read(source.file);
+    // Making the task's rows takes about as long as starting an engine.
+    Future<RewriteTask> made = CompletableFuture.supplyAsync(this::taskWithRows);
     for (EngineKind kind : engines.kinds(EngineKind.POSTGRES)) {
       try (Engine engine = engines.open(kind)) {
-        RewriteTask task = tasks.library().task(taskId, seed);
+        RewriteTask task = Futures.getUnchecked(made);
         Grade grade = new RewriteGrader(engine, deep ? Depth.DEEP : Depth.FAST).grade(task, sql);
         output.result(new Graded(taskId, seed, kind, grade), () -> describe(kind, grade));
       }
     }
     return ExitStatus.OK;
+  }
+
+  private RewriteTask taskWithRows() {
+    RewriteTask task = tasks.library().task(taskId, seed);
+    var unused = task.workload().get();
+    return task;
   }
 
   private static String describe(EngineKind engine, Grade grade) {

@@ -36,30 +36,19 @@ public final class Mutants {
   private record Mutation(Node node, Node replacement) {}
 
   private final Facts facts;
-  private final boolean blatant;
   private final List<Mutation> mutations = new ArrayList<>();
   private final Set<Node> visited = Sets.newIdentityHashSet();
 
   /** A mistake in a group's key must be made wherever the key is used. */
   private final Set<Node> inGroupKeys = new HashSet<>();
 
-  private Mutants(Relation root, boolean blatant) {
+  private Mutants(Relation root) {
     this.facts = Facts.of(root);
-    this.blatant = blatant;
   }
 
-  /** The mutants that only the right rows expose, which a suite is chosen by. */
-  public static List<Query> subtle(Query query, Schema schema) {
-    return of(query.model(schema), schema, false);
-  }
-
-  /** With those too that change a constant or an operator. */
-  public static List<Query> all(Query query, Schema schema) {
-    return of(query.model(schema), schema, true);
-  }
-
-  private static List<Query> of(Relation root, Schema schema, boolean blatant) {
-    Mutants mutants = new Mutants(root, blatant);
+  public static List<Query> of(Query query, Schema schema) {
+    Relation root = query.model(schema);
+    Mutants mutants = new Mutants(root);
     mutants.visit(root, JoinedRows.of(List.of(), Literal.TRUE));
     List<Mutation> all = mutants.mutations;
     new ClauseMistakes(mutants.facts, mutants::add).inResult(root);
@@ -90,9 +79,7 @@ public final class Mutants {
     if (node instanceof Expression expression) {
       ExpressionMistakes mistakes = new ExpressionMistakes(expression, made -> add(node, made));
       mistakes.subtle();
-      if (blatant) {
-        mistakes.blatant();
-      }
+      mistakes.blatant();
     }
     for (Node child : Nodes.children(node)) {
       visit(child, rows);

@@ -38,16 +38,15 @@ final class MutantsTest {
   void makesTheMistake(String sql, String right, String wrong) {
     Relation expected = Query.parse(sql.replace(right, wrong)).model(SCHEMA);
 
-    assertThat(Mutants.subtle(Query.parse(sql), SCHEMA))
+    assertThat(Mutants.of(Query.parse(sql), SCHEMA))
         .anyMatch(mutant -> Nodes.alike(mutant.model(SCHEMA), expected));
   }
 
   @Test
-  void onlyTheFullListChangesConstants() {
+  void changesConstants() {
     Query query = Query.parse("SELECT id FROM t WHERE x = 7");
 
-    assertThat(Mutants.all(query, SCHEMA)).anyMatch(mutant -> mutant.text().contains("= 8"));
-    assertThat(Mutants.subtle(query, SCHEMA)).noneMatch(mutant -> mutant.text().contains("8"));
+    assertThat(Mutants.of(query, SCHEMA)).anyMatch(mutant -> mutant.text().contains("= 8"));
   }
 
   @Test
@@ -57,7 +56,7 @@ final class MutantsTest {
             "WITH RECURSIVE r(n) AS (SELECT x FROM t UNION ALL SELECT n + 1 FROM r WHERE n < 5)"
                 + " SELECT n FROM r");
 
-    assertThat(Mutants.all(query, SCHEMA))
+    assertThat(Mutants.of(query, SCHEMA))
         .map(Query::text)
         .allMatch(text -> text.contains("n + 1") && text.matches("(?s).*n <=? 5.*"))
         .anyMatch(text -> text.contains("n <= 5"));
