@@ -19,6 +19,9 @@ final class CsvViews {
       tasks().write(run.file(RunFile.TASK_TABLE), boards.tasks()::forEach);
       attempts().write(run.file(RunFile.ATTEMPT_TABLE), each(run, RewriteAttempt.class));
     }
+    if (!boards.pairs().isEmpty()) {
+      pairs().write(run.file(RunFile.PAIR_TABLE), boards.pairs()::forEach);
+    }
     if (!boards.joins().isEmpty()) {
       joinLeaderboard().write(run.file(RunFile.JOIN_LEADERBOARD), boards.joins()::forEach);
       joinAttempts().write(run.file(RunFile.JOIN_ATTEMPT_TABLE), each(run, JoinAttempt.class));
@@ -70,6 +73,20 @@ final class CsvViews {
         .column("engine", TaskScore::engine)
         .column("difficulty", TaskScore::difficulty)
         .column("mean_total", TaskScore::meanTotal);
+  }
+
+  private static CsvTable<AgentPair> pairs() {
+    return new CsvTable<AgentPair>()
+        .column("agent", AgentPair::agent)
+        .column("other", AgentPair::other)
+        .column("engine", AgentPair::engine)
+        .column("difficulty", AgentPair::difficulty)
+        .column("difference", AgentPair::difference)
+        .column("interval_low", row -> row.interval() == null ? null : row.interval().low())
+        .column("interval_high", row -> row.interval() == null ? null : row.interval().high())
+        .column("ahead", AgentPair::ahead)
+        .column("behind", AgentPair::behind)
+        .column("level", AgentPair::level);
   }
 
   private static CsvTable<RewriteAttempt> attempts() {

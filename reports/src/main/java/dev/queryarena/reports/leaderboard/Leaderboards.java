@@ -18,6 +18,7 @@ import java.util.TreeMap;
 record Leaderboards(
     List<RewriteStanding> rewrites,
     List<TaskScore> tasks,
+    List<AgentPair> pairs,
     List<JoinStanding> joins,
     List<TimingEstimate> timings,
     List<SuiteSummary> suites,
@@ -51,6 +52,7 @@ record Leaderboards(
       return new Leaderboards(
           rewritesByEngine.values().stream().flatMap(board -> board.standings().stream()).toList(),
           rewritesByEngine.values().stream().flatMap(board -> board.taskScores().stream()).toList(),
+          rewritesByEngine.values().stream().flatMap(board -> board.pairs().stream()).toList(),
           joins.standings(),
           timings.stream().map(TimingEstimate::of).toList(),
           SuiteSummary.of(timings),

@@ -27,14 +27,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A run's {@code index.html}: one file that loads nothing and computes no statistic. */
 final class Page {
+  /** The script and the style sheet that the playground has too. */
+  private static final String SHARED = "/dev/queryarena/pages/elements";
+
   private static final List<String> SCRIPTS =
-      List.of("widgets", "charts", "rewrites", "joins", "timings", "details", "attempts", "main");
+      List.of(
+          SHARED,
+          "widgets",
+          "charts",
+          "findings",
+          "rewrites",
+          "pairs",
+          "joins",
+          "timings",
+          "details",
+          "attempts",
+          "main");
   private static final int MAX_TASK_SCORES = 20_000;
   private static final int MAX_UNGRADABLE = 200;
   private static final DateTimeFormatter DATE =
@@ -60,7 +73,6 @@ final class Page {
     Map<String, Object> model = new HashMap<>();
     model.put("info", run.info());
     model.put("date", DATE.format(run.info().startedAt()));
-    model.put("commit", Objects.requireNonNullElse(run.info().commit(), "unknown"));
     model.put(
         "inputDigest", run.info().input().substring(0, Math.min(12, run.info().input().length())));
     model.put("facts", facts(run.info()));
@@ -79,7 +91,7 @@ final class Page {
     model.put("data", PageAttempts.pack(data(run.info(), boards, curves)));
     model.put(
         "blocks", Stream.concat(rewrites.blocks().stream(), joins.blocks().stream()).toList());
-    model.put("style", resource("page.css"));
+    model.put("style", resource(SHARED + ".css") + resource("page.css"));
     model.put("script", script);
     model.put(
         "scriptHash",
@@ -97,6 +109,7 @@ final class Page {
     return Map.ofEntries(
         Map.entry("rewrites", boards.rewrites()),
         Map.entry("tasks", boards.tasks().size() > MAX_TASK_SCORES ? List.of() : boards.tasks()),
+        Map.entry("pairs", boards.pairs()),
         Map.entry("joins", boards.joins()),
         Map.entry("profile_multiples", JoinStanding.PROFILE_MULTIPLES),
         Map.entry("timings", boards.timings()),

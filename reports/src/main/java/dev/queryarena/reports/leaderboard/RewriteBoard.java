@@ -1,9 +1,11 @@
 package dev.queryarena.reports.leaderboard;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.reports.run.RewriteAttempt;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +32,18 @@ final class RewriteBoard {
   /** The grader stops an answer once it has done ten times the original's work. */
   private static final double WORK_RATIO_OF_TIMEOUT = 0.1;
 
+  /** Pairs grow with the square of the agents, so only the best are compared. */
+  private static final int PAIRED_AGENTS = 30;
+
   private final String engine;
   private final Map<String, Family> families = new TreeMap<>();
   private final Map<String, Map<Difficulty, Map<Verdict, Long>>> verdictsByAgent = new TreeMap<>();
   private final List<UngradableTask> ungradable = new ArrayList<>();
+  private final Supplier<List<Slice>> slices = Suppliers.memoize(this::slices);
+
+  /** The families of one leaderboard, and its agents from the best down. */
+  private record Slice(
+      String label, Set<Difficulty> difficulties, List<Family> families, List<Entrant> entrants) {}
 
   RewriteBoard(String engine) {
     this.engine = engine;
@@ -53,13 +64,22 @@ final class RewriteBoard {
         .merge(attempt.grade().verdict(), 1L, Long::sum);
   }
 
+  /** No attempt may be added after this. */
   List<RewriteStanding> standings() {
-    List<RewriteStanding> standings =
-        new ArrayList<>(standings(Leaderboards.ALL, Set.of(Difficulty.values())));
-    for (Difficulty difficulty : Difficulty.values()) {
-      standings.addAll(standings(difficulty.toString(), Set.of(difficulty)));
+    return slices.get().stream().flatMap(slice -> standings(slice).stream()).toList();
+  }
+
+  List<AgentPair> pairs() {
+    List<AgentPair> pairs = new ArrayList<>();
+    for (Slice slice : slices.get()) {
+      List<Entrant> best = slice.entrants().stream().limit(PAIRED_AGENTS).toList();
+      for (int i = 0; i < best.size(); i++) {
+        for (Entrant other : best.subList(i + 1, best.size())) {
+          pairs.add(pair(slice, best.get(i), other));
+        }
+      }
     }
-    return standings;
+    return pairs;
   }
 
   List<UngradableTask> ungradable() {
@@ -80,19 +100,52 @@ final class RewriteBoard {
     return scores;
   }
 
-  private List<RewriteStanding> standings(String label, Set<Difficulty> difficulties) {
-    List<Family> slice =
+  private List<Slice> slices() {
+    List<Slice> all =
+        new ArrayList<>(List.of(slice(Leaderboards.ALL, Set.of(Difficulty.values()))));
+    for (Difficulty difficulty : Difficulty.values()) {
+      all.add(slice(difficulty.toString(), Set.of(difficulty)));
+    }
+    return all.stream().filter(slice -> !slice.families().isEmpty()).toList();
+  }
+
+  private Slice slice(String label, Set<Difficulty> difficulties) {
+    List<Family> members =
         families.values().stream()
             .filter(f -> difficulties.contains(f.difficulty) && !f.seeds.isEmpty())
             .toList();
-    if (slice.isEmpty()) {
-      return List.of();
-    }
     List<Entrant> entrants =
         verdictsByAgent.keySet().stream()
-            .map(agent -> Entrant.of(agent, slice))
+            .map(agent -> Entrant.of(agent, members))
             .sorted(Comparator.comparingDouble(Entrant::meanTotal).reversed())
             .toList();
+    return new Slice(label, difficulties, members, entrants);
+  }
+
+  private AgentPair pair(Slice slice, Entrant first, Entrant second) {
+    double[] leads =
+        slice.families().stream()
+            .filter(f -> f.covered(first.agent()) > 0 && f.covered(second.agent()) > 0)
+            .mapToDouble(
+                f -> f.mean(first.agent(), t -> t.total) - f.mean(second.agent(), t -> t.total))
+            .toArray();
+    int ahead = (int) Arrays.stream(leads).filter(lead -> lead > ROUNDING).count();
+    int behind = (int) Arrays.stream(leads).filter(lead -> lead < -ROUNDING).count();
+    return new AgentPair(
+        engine,
+        slice.label(),
+        first.agent(),
+        second.agent(),
+        first.meanTotal() - second.meanTotal(),
+        first.minus(second),
+        ahead,
+        behind,
+        leads.length - ahead - behind);
+  }
+
+  private List<RewriteStanding> standings(Slice board) {
+    List<Family> slice = board.families();
+    List<Entrant> entrants = board.entrants();
     List<Rank> ranks = Rank.of(entrants, Entrant::beats);
     List<RewriteStanding> standings = new ArrayList<>();
     for (int i = 0; i < entrants.size(); i++) {
@@ -101,7 +154,7 @@ final class RewriteBoard {
       standings.add(
           new RewriteStanding(
               engine,
-              label,
+              board.label(),
               ranks.get(i),
               agent,
               entrants.get(i).meanTotal(),
@@ -115,7 +168,7 @@ final class RewriteBoard {
               slice.size(),
               slice.stream().mapToLong(family -> family.instances(agent).size()).sum(),
               slice.stream().mapToLong(family -> family.seeds.size()).sum(),
-              verdicts(agent, difficulties)));
+              verdicts(agent, board.difficulties())));
     }
     return standings;
   }
@@ -153,9 +206,12 @@ final class RewriteBoard {
     }
 
     boolean beats(Entrant other) {
-      return (bootstrap == null || other.bootstrap == null)
-          ? meanTotal - other.meanTotal > ROUNDING
-          : bootstrap.minus(other.bootstrap).low() > ROUNDING;
+      ConfidenceInterval lead = minus(other);
+      return (lead == null ? meanTotal - other.meanTotal : lead.low()) > ROUNDING;
+    }
+
+    @Nullable ConfidenceInterval minus(Entrant other) {
+      return bootstrap == null || other.bootstrap == null ? null : bootstrap.minus(other.bootstrap);
     }
   }
 

@@ -14,6 +14,7 @@ public enum RunFile {
   PAGE("index.html"),
   LEADERBOARD("leaderboard.csv"),
   TASK_TABLE("tasks.csv"),
+  PAIR_TABLE("agent-pairs.csv"),
   ATTEMPT_TABLE("attempts.csv"),
   JOIN_LEADERBOARD("join-leaderboard.csv"),
   JOIN_ATTEMPT_TABLE("join-attempts.csv"),

@@ -8,8 +8,9 @@ const GAMES = {
     filters: {agent: 'Agent', task: 'Task', engine: 'Engine', difficulty: 'Difficulty', verdict: 'Verdict'},
     searchText: row => `${row.agent} ${row.task}`,
     show: showRewrite,
+    csv: 'attempts.csv',
     columns: [
-      {title: 'Task', value: row => row.task, style: 'prose', text: task => el('span', {class: 'link'}, task)},
+      {title: 'Task', value: row => row.task, style: 'prose', text: task => el('span', {class: 'link'}, breakable(task))},
       {title: 'Agent', value: row => row.agent, style: 'prose'},
       {title: 'Seed', value: row => row.seed, style: 'number optional'},
       {title: 'Engine', value: row => row.engine, style: 'optional'},
@@ -22,6 +23,7 @@ const GAMES = {
     filters: {agent: 'Agent', dataset: 'Dataset', mode: 'Mode', split: 'Split', template: 'Template', sound: 'Neither empty nor suspect'},
     searchText: row => `${row.agent} ${row.query}`,
     show: showJoin,
+    csv: 'join-attempts.csv',
     columns: [
       {title: 'Query', value: row => row.query, text: query => el('span', {class: 'link'}, query)},
       {title: 'Agent', value: row => row.agent, style: 'prose'},
@@ -37,8 +39,21 @@ const attemptList = {root: null, totals: {}, rows: {}};
 async function loadRows(game) {
   const holders = [...document.querySelectorAll(`[data-rows="${game}"]`)];
   const blocks = await Promise.all(holders.map(unpack));
-  return blocks.flatMap((rows, block) =>
-    rows.map((row, position) => Object.assign(row, {records: holders[block].nextElementSibling, position})));
+  return blocks
+    .flatMap((rows, block) => rows.map((row, position) => Object.assign(row, {records: holders[block].nextElementSibling, position})))
+    .map((row, index) => Object.assign(row, {address: `${game}-${index + 1}`}));
+}
+
+const rowsOf = game => (attemptList.rows[game] ??= loadRows(game));
+
+// An attempt's address is its game and its number among that game's records.
+async function openAttempt(address) {
+  const [game, number] = address.split('-');
+  const row = Object.hasOwn(GAMES, game) && (await rowsOf(game))[Number(number) - 1];
+  if (!row) return showDialog('No such attempt', el('p', {}, `This page has no attempt “${address}”.`));
+  const attempt = (await unpack(row.records))[row.position];
+  choices.set({attempt: address});
+  return GAMES[game].show(attempt, row);
 }
 
 function goToAttempts(game, filters) {
@@ -61,12 +76,12 @@ function attemptFilters(game, rows) {
 async function drawAttempts() {
   const {root, totals} = attemptList;
   const game = choice('game', 'Game', Object.keys(GAMES).filter(name => totals[name] > 0), drawAttempts);
-  const {columns, searchText, show: showAttempt} = GAMES[game.value];
-  const rows = await (attemptList.rows[game.value] ??= loadRows(game.value));
+  const {columns, searchText, csv} = GAMES[game.value];
+  const rows = await rowsOf(game.value);
   const filters = attemptFilters(game.value, rows);
   const active = filters.filter(filter => filter.value !== '');
   const filtered = rows.filter(row => active.every(({field, value}) => String(row[field]) === value));
-  const open = async row => showAttempt((await unpack(row.records))[row.position], row);
+  const open = row => openAttempt(row.address);
   const list = el('div', {});
   const search = text => {
     const wanted = text.toLowerCase();
@@ -74,7 +89,7 @@ async function drawAttempts() {
     show(list,
       el('p', {class: 'muted', role: 'status'}, `${count(found.length)} of ${count(rows.length)} attempts.`,
         rows.length < totals[game.value] && ` This page holds the first of the run’s ${count(totals[game.value])}; results.jsonl has them all, and the leaderboards count them all.`),
-      table(columns.map(column => ({...column, open})), found));
+      table(columns.map(column => ({...column, open})), found, {csv: [csv]}));
   };
   const oninput = event => {
     choices.set({search: event.target.value});

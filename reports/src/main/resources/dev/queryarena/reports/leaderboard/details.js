@@ -2,7 +2,12 @@
 
 function showDialog(title, ...content) {
   const dialog = document.getElementById('detail');
-  show(dialog, el('button', {class: 'close', onclick: () => dialog.close()}, 'Close'), el('h2', {}, title), content);
+  show(dialog,
+    el('div', {class: 'actions'},
+      choices.get('attempt') && el('a', {href: location.href}, 'Link to this attempt'),
+      el('button', {onclick: () => dialog.close(), autofocus: true}, 'Close')),
+    el('h2', {}, title), content);
+  dialog.onclose = () => dialog.open || choices.set({attempt: null});
   dialog.onclick = event => {
     const box = dialog.getBoundingClientRect();
     const outside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
@@ -11,34 +16,10 @@ function showDialog(title, ...content) {
   if (!dialog.open) dialog.showModal();
 }
 
-const titled = (title, ...content) => el('div', {}, el('h3', {}, title), content);
-const sideBySide = (...parts) => el('div', {class: 'pair'}, parts);
-
-function resultTable(title, {columns, rows, row_count: rowCount}) {
-  const cell = value => el('td', {class: value == null && 'null'}, value ?? 'NULL');
-  return titled(title,
-    el('div', {class: 'scroll'}, el('table', {},
-      el('thead', {}, el('tr', {}, columns.map(name => el('th', {}, name)))),
-      el('tbody', {}, rows.map(row => el('tr', {}, row.map(cell)))))),
-    rowCount === 0 && el('p', {class: 'muted'}, 'No rows.'),
-    rowCount > rows.length && el('p', {class: 'muted'}, `The first ${rows.length} of ${count(rowCount)} rows.`));
-}
-
-function counterexample({counterexample: inserts, difference}) {
-  const unlessEmpty = (title, result) => result.row_count > 0 && resultTable(title, result);
-  return [
-    titled('Counterexample', el('pre', {}, inserts || '-- Every table is empty.')),
-    difference && [
-      sideBySide(resultTable('The original returns', difference.expected), resultTable('The rewrite returns', difference.actual)),
-      sideBySide(unlessEmpty('Rows missing', difference.missing), unlessEmpty('Rows unexpected', difference.unexpected)),
-    ],
-  ];
-}
-
 function showRewrite(attempt, row) {
   const {work, findings} = attempt;
   showDialog(`${attempt.agent} on ${attempt.task_id}`,
-    el('p', {class: 'muted'}, `${attempt.engine} · ${attempt.difficulty} · seed ${row.seed}`),
+    el('p', {class: 'muted'}, `${engineName(attempt.engine)} · ${attempt.difficulty} · seed ${row.seed}`),
     el('p', {}, verdictLabel(attempt.verdict), ' ', attempt.message),
     el('p', {}, el('b', {}, `Total ${score(attempt.total)}`),
       `: correctness ${score(attempt.correctness)}, efficiency ${score(attempt.efficiency)}, style ${score(attempt.style)}.`,
@@ -46,7 +27,7 @@ function showRewrite(attempt, row) {
     findings?.length > 0 && el('ul', {}, findings.map(finding =>
       el('li', {}, `${finding.message} (${finding.score} −${finding.penalty})`))),
     sideBySide(titled('Original', el('pre', {}, attempt.slow_query)), titled('Rewrite', el('pre', {}, attempt.rewritten_query))),
-    attempt.counterexample != null && counterexample(attempt));
+    counterexample(attempt, 'The original', 'The rewrite'));
 }
 
 // Reads "((a join b) join c)" into nodes that know their tables.

@@ -28,7 +28,7 @@ function joinTable(rows) {
     figure('Mean', 'mean', 'optional'),
     figure('Optimal', 'share_optimal', 'optional', percent),
     figure('Upstream mean', 'upstream_mean', 'optional'),
-  ], rows);
+  ], rows, {csv: ['join-leaderboard.csv']});
 }
 
 function profileChart(title, rows, multiples) {
@@ -59,16 +59,16 @@ function templateTable(rows, standings) {
       heat: multiple => `--shade: var(--wrong); --heat: ${Math.min(1, Math.log10(multiple) / 3)}`,
       open: group => openJoinAttempts(group.find(row => row.agent === agent)),
     })),
-  ], templates, 100);
+  ], templates, {pageRows: 100, csv: ['join-leaderboard.csv']});
 }
 
-function drawJoins(root, data) {
-  const redraw = () => drawJoins(root, data);
+// The standings that the reader has chosen, or else the main ones.
+function joinSlice(data, redraw, chosen) {
   let rows = data.joins;
   const narrow = (field, label, preferred, text) => {
     const options = distinct(rows, row => String(row.slice[field]));
     const initial = options.includes(preferred) ? preferred : options[0];
-    const {value, control} = choice(field, label, options, redraw, {initial, text});
+    const {value, control} = choice(field, label, options, redraw, {initial, text, chosen});
     rows = rows.filter(row => String(row.slice[field]) === value);
     return control;
   };
@@ -80,6 +80,11 @@ function drawJoins(root, data) {
   ];
   const byTemplate = rows.filter(row => row.slice.template !== ALL);
   filters.push(narrow('template', 'Template', ALL));
+  return {rows, byTemplate, filters};
+}
+
+function drawJoins(root, data) {
+  const {rows, byTemplate, filters} = joinSlice(data, () => drawJoins(root, data), choices.get);
   const groups = [['Agents', rows.filter(row => !row.oracle)], ['Oracles', rows.filter(row => row.oracle)]]
     .filter(([, members]) => members.length > 0);
   show(root,

@@ -22,6 +22,7 @@ function rewriteTable(rows, descriptions) {
   const open = (row, verdict) => goToAttempts('rewrite',
     {agent: row.agent, engine: row.engine, difficulty: unlessAll(row.difficulty), verdict});
   const openCorrect = row => open(row, 'correct');
+  const partial = rows.some(row => row.coverage < 1);
   return table([
     {title: 'Rank', value: row => row.rank.place, text: (_, row) => place(row.rank)},
     {title: 'Agent', value: row => row.agent, style: 'prose key', open,
@@ -30,15 +31,19 @@ function rewriteTable(rows, descriptions) {
       text: (total, {interval}) => [score(total), interval && el('small', {}, `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`)]},
     {title: '95% interval', value: row => row.mean_total, style: 'optional', text: (_, row) => intervalBar(row)},
     {title: 'Correct', value: row => row.share_correct, style: 'number', text: percent, open: openCorrect},
-    {title: 'Work ratio', value: row => row.work_ratio, style: 'number', text: times, open},
-    {title: 'Keep better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect},
-    {title: 'Slower', value: row => row.share_slower, style: 'number optional', text: percent, open: openCorrect},
-    ...rows.some(row => row.coverage < 1)
-      ? [{title: 'Coverage', value: row => row.coverage, style: 'number', text: percent, open}] : [],
+    {title: 'Work ratio', value: row => row.work_ratio, style: partial ? 'number optional' : 'number', text: times, open,
+      hint: 'The rows that the original visits over those that the rewrite visits'},
+    {title: 'Keep better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect,
+      hint: 'The work ratio if one keeps the better of rewrite and original'},
+    {title: 'Slower', value: row => row.share_slower, style: 'number optional', text: percent, open: openCorrect,
+      hint: 'Correct, but more work than the original'},
+    ...partial
+      ? [{title: 'Coverage', value: row => row.coverage, style: 'number', text: percent, open: row => open(row, 'unsupported'),
+        hint: 'The share of instances that the means are over'}] : [],
     {title: 'Answered', value: row => row.answered, style: 'number optional', open,
       text: (answered, row) => `${count(answered)} of ${count(row.instances)}`},
     {title: 'Verdicts', value: row => row.share_correct, style: 'optional', text: (_, row) => verdictBar(row, open)},
-  ], rows);
+  ], rows, {csv: ['leaderboard.csv']});
 }
 
 function taskTable(scores, standings) {
@@ -54,13 +59,13 @@ function taskTable(scores, standings) {
       heat: total => `--shade: var(--${total < 0.5 ? 'wrong' : 'correct'}); --heat: ${Math.abs(2 * total - 1)}`,
       open: task => goToAttempts('rewrite', {agent, engine, task: task[0].task_id}),
     })),
-  ], tasks, 100);
+  ], tasks, {pageRows: 100, csv: ['tasks.csv']});
 }
 
 function drawRewrites(root, data) {
   const redraw = () => drawRewrites(root, data);
   const engines = distinct(data.rewrites, row => row.engine);
-  const engine = choice('engine', 'Engine', engines, redraw, {initial: engines.at(-1)});
+  const engine = choice('engine', 'Engine', engines, redraw, {initial: engines.at(-1), text: engineName});
   const onEngine = data.rewrites.filter(row => row.engine === engine.value);
   const difficulty = choice('difficulty', 'Difficulty', distinct(onEngine, row => row.difficulty), redraw);
   const rows = onEngine.filter(row => row.difficulty === difficulty.value);
@@ -70,7 +75,10 @@ function drawRewrites(root, data) {
     el('div', {class: 'filters'}, engine.control, difficulty.control,
       el('p', {class: 'muted'}, `Tasks: ${count(rows[0].families)}. `, data.coverage)),
     rewriteTable(rows, new Map(Object.entries(data.agents))),
+    rows.some(row => row.coverage < 1) && el('p', {class: 'muted'},
+      `Coverage: where ${engineName(engine.value)} cannot run an agent’s answer, its means leave that instance out. Compare such agents on PostgreSQL.`),
     el('div', {class: 'optional'},
       legend(verdicts.map(verdict => [verdict, {stroke: `var(--${verdict})`, 'stroke-width': 8}]))),
-    scores.length > 0 && folded('Mean total by task', () => taskTable(scores, rows)));
+    scores.length > 0 && folded('Mean total by task', () => taskTable(scores, rows)),
+    rows.length > 1 && agentPair(data, rows, scores));
 }

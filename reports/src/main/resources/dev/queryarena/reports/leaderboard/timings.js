@@ -20,7 +20,7 @@ function timingTable(estimates) {
   return table([
     {title: latencies ? 'Query' : 'Benchmark', value: group => subjectOf(group[0]), style: 'prose', open: showTimings},
     ...engines.map(engine => ({
-      title: engine || 'Mean',
+      title: engineName(engine) || 'Mean',
       value: group => on(group, engine)?.value,
       showsNull: true,
       text: (_, group) => timingText(on(group, engine)),
@@ -28,20 +28,20 @@ function timingTable(estimates) {
       open: showTimings,
     })),
     ...engines.slice(1).filter(() => latencies).map(engine => ({
-      title: `${engine} over ${engines[0]}`,
+      title: `${engineName(engine)} over ${engineName(engines[0])}`,
       value: group => (ratio(group, engine) > 0 && ratio(group, engine) < Infinity ? ratio(group, engine) : null),
       text: times,
       style: 'number heat optional',
       heat: value => `--shade: var(--series-${value < 1 ? 1 : 0}); --heat: ${Math.min(1, Math.abs(Math.log10(value)) / 2)}`,
     })),
-  ], [...groupBy(estimates, subjectOf).values()], 12);
+  ], [...groupBy(estimates, subjectOf).values()], {pageRows: 12, csv: ['timings.csv']});
 }
 
 function suiteFindings({engine, statuses, relative, prediction, variants}) {
   return el('li', {},
-    el('b', {}, engine), ': ',
+    el('b', {}, engineName(engine)), ': ',
     Object.entries(statuses).map(([status, number]) => `${number} ${status === 'ok' ? 'timed' : status}`).join(', '), '.',
-    relative && ` It takes ${times(relative.ratio)} the time of ${relative.engine} (geometric mean of the ${relative.queries} timed on both).`,
+    relative && ` It takes ${times(relative.ratio)} the time of ${engineName(relative.engine)} (geometric mean of the ${relative.queries} timed on both).`,
     prediction && ` Spearman’s correlation of cost and time is ${prediction.spearman.toFixed(2)}`,
     prediction?.pairs > 0 && `; of two variants of one query, the cheaper is the faster in ${prediction.pairs_in_order} of ${prediction.pairs} pairs`,
     prediction && '.',

@@ -1,26 +1,17 @@
-// Elements, tables and filters. Data enters the page as text nodes only, never as markup.
+// Tables and filters.
 
 const ALL = 'all';
 const PAGE_ROWS = 25;
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
-    else if (value != null && value !== false) node.setAttribute(name, value);
-  }
-  node.append(...children.flat(Infinity).filter(child => child != null && child !== false));
-  return node;
-}
-
-const el = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const show = (parent, ...children) => parent.replaceChildren(...el('div', {}, children).childNodes);
 const link = (text, onclick, style = '') => el('button', {class: `plain ${style}`, onclick}, text);
+// A long name may break after an underscore.
+const breakable = name => name.split(/(?<=_)/).map(part => [part, el('wbr', {})]);
 const distinct = (rows, key) => [...new Set(rows.map(key))];
 const naturalOrder = new Intl.Collator('en', {numeric: true}).compare;
 
 const score = value => value.toFixed(3);
-const percent = share => `${Math.round(100 * share)}%`;
-const count = value => value.toLocaleString('en-US');
+// Only the whole is 100%, and only nothing is 0%.
+const percent = share => `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : Math.round(100 * share)}%`;
 const times = value => `${rounded(value)}×`;
 const place = rank => (rank ? rank.place + (rank.tied ? '=' : '') : '–');
 const verdictLabel = verdict => el('span', {class: 'verdict', style: `--colour: var(--${verdict})`}, verdict);
@@ -60,8 +51,8 @@ const choices = {
 };
 
 // The choice stored under the name, if it is among the options, with a control that changes it.
-function choice(name, label, options, redraw, {initial = options[0], text = String} = {}) {
-  const value = options.includes(choices.get(name)) ? choices.get(name) : initial;
+function choice(name, label, options, redraw, {initial = options[0], text = String, chosen = choices.get} = {}) {
+  const value = options.includes(chosen(name)) ? chosen(name) : initial;
   const onchange = event => {
     choices.set({[name]: event.target.value});
     redraw();
@@ -82,7 +73,7 @@ function sortedBy(rows, value, direction) {
     .map(entry => entry.row);
 }
 
-// A column is {title, value, text?, style?, heat?, open?}: it sorts by value and shows text.
+// A column is {title, value, text?, hint?, style?, heat?, open?}: it sorts by value and shows text.
 function tableCell(column, row) {
   const value = column.value(row);
   const content = value == null && !column.showsNull ? '–' : (column.text ?? String)(value, row);
@@ -90,7 +81,8 @@ function tableCell(column, row) {
     column.open && value != null ? link(content, () => column.open(row)) : content);
 }
 
-function table(columns, rows, pageRows = PAGE_ROWS) {
+// The CSV files are those of the run that hold the table's figures.
+function table(columns, rows, {pageRows = PAGE_ROWS, csv = []} = {}) {
   const root = el('div', {});
   const view = {rows, column: null, direction: 1, start: 0};
   const sort = column => {
@@ -100,7 +92,7 @@ function table(columns, rows, pageRows = PAGE_ROWS) {
     root.querySelector('[aria-sort] button').focus();
   };
   const heading = column => el('th',
-    {class: column.style, 'aria-sort': view.column === column && (view.direction > 0 ? 'ascending' : 'descending')},
+    {class: column.style, title: column.hint, 'aria-sort': view.column === column && (view.direction > 0 ? 'ascending' : 'descending')},
     link(column.title, () => sort(column)));
   const turn = (text, start) => el('button',
     {disabled: start < 0 || start >= rows.length, onclick: () => { view.start = start; draw(); }}, text);
@@ -110,9 +102,12 @@ function table(columns, rows, pageRows = PAGE_ROWS) {
       el('div', {class: 'scroll'}, el('table', {},
         el('thead', {}, el('tr', {}, columns.map(heading))),
         el('tbody', {}, page.map(row => el('tr', {}, columns.map(column => tableCell(column, row))))))),
-      rows.length > pageRows && el('div', {class: 'pager'},
-        turn('Previous', view.start - pageRows), turn('Next', view.start + pageRows),
-        el('span', {class: 'muted'}, `${count(view.start + 1)} to ${count(view.start + page.length)} of ${count(rows.length)}`)));
+      el('div', {class: 'pager'},
+        rows.length > pageRows && [
+          turn('Previous', view.start - pageRows), turn('Next', view.start + pageRows),
+          el('span', {class: 'muted'}, `${count(view.start + 1)} to ${count(view.start + page.length)} of ${count(rows.length)}`),
+        ],
+        el('span', {class: 'files'}, csv.map(file => el('a', {href: file, download: file}, file)))));
   }
   draw();
   return root;

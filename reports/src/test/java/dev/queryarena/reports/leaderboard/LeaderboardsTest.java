@@ -82,6 +82,26 @@ class LeaderboardsTest {
   }
 
   @Test
+  void aPairedIntervalSeesASmallSteadyLeadThatEachAgentsOwnHides() {
+    List<Attempt> attempts = new ArrayList<>();
+    for (int task = 0; task < 20; task++) {
+      double total = task % 2 == 0 ? 0.5 : 0.9;
+      attempts.add(correct("behind", "t" + task, total));
+      attempts.add(correct("ahead", "t" + task, total + (task < 2 ? -0.01 * task : 0.02)));
+    }
+
+    Leaderboards boards = boards(attempts);
+    AgentPair pair = boards.pairs().get(0);
+
+    assertThat(List.of(pair.agent(), pair.other())).containsExactly("ahead", "behind");
+    assertThat(List.of(pair.ahead(), pair.behind(), pair.level())).containsExactly(18, 1, 1);
+    assertThat(pair.difference()).isCloseTo((18 * 0.02 - 0.01) / 20, EXACTLY);
+    assertThat(pair.interval().low()).isStrictlyBetween(0.0, pair.difference());
+    assertThat(boards.rewrites().get(0).interval().low())
+        .isLessThan(boards.rewrites().get(1).meanTotal());
+  }
+
+  @Test
   void aTaskThatCannotBeGradedCountsForNoAgent() {
     Leaderboards boards =
         boards(

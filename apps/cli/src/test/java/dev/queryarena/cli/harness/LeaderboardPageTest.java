@@ -26,7 +26,7 @@ import org.openqa.selenium.support.ui.Select;
 
 class LeaderboardPageTest {
   private static final String HOSTILE = "<script>document.title='owned'</script>";
-  private static final String AGENTS = "#rewrites tbody td:nth-child(2)";
+  private static final String AGENTS = "#rewrites .view > div:not(#pair) tbody td:nth-child(2)";
   private static final int TASKS = 400;
 
   @TempDir static Path folder;
@@ -102,10 +102,43 @@ class LeaderboardPageTest {
         () -> browser.find("#attempts [role=status]").getText().startsWith("400 of 800"));
     browser.find("#attempts input").sendKeys("task399");
     browser.find("#attempts tbody button").click();
+    String address = browser.find("dialog[open] .actions a").getDomProperty("href");
+    open();
+    browser.open(address);
 
     assertThat(browser.find("dialog[open]").getText())
         .contains(
             HOSTILE, "SELECT 'slow 399'", "SELECT '</pre> 399'", "INSERT INTO t VALUES (399)");
+
+    browser.find("dialog .actions button").click();
+    browser.waitUntil(
+        () -> !browser.script("return location.href").toString().contains("attempt="));
+  }
+
+  @Test
+  void leadsWithTheFindings() {
+    assertThat(browser.texts(".finding strong")).containsExactly("careful leads", "lucky leads");
+    assertThat(browser.find(".finding").getText())
+        .contains("0.900 over 400 tasks", "0.800 more than " + HOSTILE, "+0.800 to +0.800");
+  }
+
+  @Test
+  void setsTwoAgentsSideBySideInEitherOrder() {
+    assertThat(browser.find("#pair [role=status]").getText())
+        .contains("+0.800", "more on 400 tasks");
+
+    new Select(browser.find("select[name=first]")).selectByValue(HOSTILE);
+
+    assertThat(browser.find("#pair [role=status]").getText())
+        .contains("careful is ahead", "−0.800", "less on 400");
+    assertThat(browser.texts("#pair tbody tr:first-child td")).endsWith("0.100", "0.900", "−0.800");
+  }
+
+  @Test
+  void eachTableLinksToAFileOfTheRun() {
+    assertThat(browser.findAll(".files a"))
+        .hasSizeGreaterThanOrEqualTo(browser.findAll("main table").size())
+        .allSatisfy(link -> assertThat(folder.resolve(link.getDomAttribute("href"))).exists());
   }
 
   @Test
