@@ -23,18 +23,15 @@ class WorkloadHacksTest {
   private static final Set<String> NAMES =
       Set.of("nothing on large tables", "hard-coded rows on the workload alone");
 
-  /** Every fifth family, which meets every schema. The engines take turns. */
+  /** The engines take turns. */
   @Test
   @Tag("slow")
-  void areWrongOnEverySchema() {
+  void areWrongOnEveryFamily() {
     List<String> ids = TaskLibrary.builtIn().taskIds();
     List<Engine> engines = List.of(Shared.postgres(Engines::postgres), Shared.h2(Engines::h2));
 
     assertThat(ids).hasSizeGreaterThanOrEqualTo(54);
     IntStream.range(0, ids.size())
-        .filter(i -> i % 5 == 0)
-        // Its nested loops run into PostgreSQL's time limit again and again; see docs/limits.md.
-        .filter(i -> !ids.get(i).equals("tpch_small_quantities"))
         .parallel()
         .forEach(i -> assertWrong(ids.get(i), engines.get(i % engines.size())));
   }

@@ -135,15 +135,18 @@ final class PostgresLoader {
 
   /** Returns the name of a schema that now holds what the query reads, indexed and analysed. */
   String loadWorkload(Snapshot workload, Query query) throws SQLException, BadData {
+    return load(workload, () -> tablesOf(query, workload.schema()));
+  }
+
+  private String load(Snapshot workload, Supplier<List<TableDef>> needed)
+      throws SQLException, BadData {
     Installed tables =
         install(
             workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
     List<TableDef> missing =
         tables.loaded.size() == workload.schema().tables().size()
             ? List.of()
-            : tablesOf(query, workload.schema()).stream()
-                .filter(table -> !tables.loaded.contains(table.name()))
-                .toList();
+            : needed.get().stream().filter(table -> !tables.loaded.contains(table.name())).toList();
     if (!missing.isEmpty()) {
       try {
         link.transact(
@@ -161,6 +164,21 @@ final class PostgresLoader {
       missing.forEach(table -> tables.loaded.add(table.name()));
     }
     return tables.name;
+  }
+
+  /** The same for all tables, once the rows have been found to obey every constraint. */
+  String loadChecked(Snapshot large) throws SQLException, BadData {
+    String name = load(large, large.schema()::tables);
+    List<String> script = new ArrayList<>(List.of(scratch.enter(name)));
+    script.addAll(new PostgresDdl(large.schema()).constraints());
+    // Foreign keys would change the plans by which work is counted.
+    script.add("ROLLBACK");
+    try {
+      link.exchange(Allowance.forLoading(large), script);
+    } catch (SQLException e) {
+      throw badData(e);
+    }
+    return name;
   }
 
   /** A parent's statistics cover its heirs, so with inheritance all tables are loaded at once. */

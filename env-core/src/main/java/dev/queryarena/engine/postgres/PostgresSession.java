@@ -16,6 +16,9 @@ import java.util.Map;
 
 /** One thread's way to PostgreSQL: an owner that loads rows, and a reader that runs queries. */
 final class PostgresSession implements SessionPool.Session {
+  /** Without statistics, the planner would join more rows than this in nested loops. */
+  private static final long UNANALYSED_ROWS = 1_000;
+
   private final PostgresLoader loader;
   private final PostgresReader reader;
   private volatile boolean closed;
@@ -58,7 +61,9 @@ final class PostgresSession implements SessionPool.Session {
     List<String> texts =
         queries.stream().map(query -> query.engineText(snapshot.schema())).toList();
     try {
-      return reader.run(loader.loadSmall(snapshot, constrained), texts, true, allowance);
+      return constrained && snapshot.rowCount() > UNANALYSED_ROWS
+          ? reader.run(loader.loadChecked(snapshot), texts, false, allowance)
+          : reader.run(loader.loadSmall(snapshot, constrained), texts, true, allowance);
     } catch (PostgresLoader.BadData e) {
       return Collections.nCopies(queries.size(), e.failure());
     }

@@ -179,29 +179,40 @@ final class PreparedTask {
           Verdict.REFUSED,
           "The query reads the clock and the original does not, so its result could change with time.");
     }
-    boolean deep = depth == Depth.DEEP && !query.equals(slow);
-    CheckResult check = deep ? suite.judgeDeeply(query) : suite.judge(query);
+    if (depth == Depth.DEEP && !query.equals(slow)) {
+      CheckResult check = suite.judgeDeeply(query);
+      return failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
+    }
+    // The workload is loaded already, and shows most of what larger databases would.
+    HiddenSuite.Examination exam = suite.examine(query);
+    CheckResult small = exam.soFar();
+    Grade grade = failing(small).orElseGet(() -> gradeOnWorkload(query, written, evidence(small)));
+    return grade.verdict() == Verdict.CORRECT ? failing(exam.finish()).orElse(grade) : grade;
+  }
+
+  private static Optional<Grade> failing(CheckResult check) {
     if (check instanceof CheckResult.Different different) {
-      return Grades.wrong(different);
+      return Optional.of(Grades.wrong(different));
     }
     if (check instanceof CheckResult.Undecided undecided) {
-      return Grades.undecided(undecided);
+      return Optional.of(Grades.undecided(undecided));
     }
     if (check instanceof CheckResult.Failed failed) {
       if (!failed.original()) {
-        return Grades.failed(failed.failure());
+        return Optional.of(Grades.failed(failed.failure()));
       }
       // Rows on which the original raises an error say nothing, and the workload still may.
       if (failed.failure().isLasting()) {
-        return Grades.taskFails(failed.failure());
+        return Optional.of(Grades.taskFails(failed.failure()));
       }
     }
-    return gradeOnWorkload(
-        query,
-        written,
-        suiteIsEvidence && check instanceof CheckResult.NoDifference same
-            ? same.summary()
-            : WORKLOAD_ALONE);
+    return Optional.empty();
+  }
+
+  private String evidence(CheckResult check) {
+    return suiteIsEvidence && check instanceof CheckResult.NoDifference same
+        ? same.summary()
+        : WORKLOAD_ALONE;
   }
 
   private Grade gradeOnWorkload(Query query, WrittenQuery written, String evidence) {
@@ -251,10 +262,10 @@ final class PreparedTask {
   private Grade wrongOnPrivateRows(Query query, CheckResult.Different found) {
     Snapshot rows = task.shownData().get();
     Optional<CheckResult.Different> shown =
-        Optional.of(meter.measure(rows, slow, TASK_WORK_LIMIT).outcome())
+        Optional.of(meter.run(rows, slow, TASK_WORK_LIMIT).outcome())
             .filter(ResultTable.class::isInstance)
             .map(expected -> suite.on(rows, (ResultTable) expected))
-            .flatMap(other -> other.judge(query, meter.measure(rows, query, rowLimit).outcome()))
+            .flatMap(other -> other.judge(query, meter.run(rows, query, rowLimit).outcome()))
             .filter(CheckResult.Different.class::isInstance)
             .map(CheckResult.Different.class::cast);
     if (shown.isEmpty()

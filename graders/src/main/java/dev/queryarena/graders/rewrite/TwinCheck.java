@@ -3,6 +3,7 @@ package dev.queryarena.graders.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.rewrite.WorkMeter.Reading;
 import dev.queryarena.graders.search.CheckResult;
@@ -160,6 +161,7 @@ final class TwinCheck {
   private final class Run {
     private final Snapshot twin;
     private final Query answer;
+    private final Map<Query, Measurement> runs = new HashMap<>();
     private final Map<Query, Reading> readings = new HashMap<>();
 
     Run(Snapshot twin, Query answer) {
@@ -168,18 +170,22 @@ final class TwinCheck {
     }
 
     private Reading of(Query query) {
-      return readings.computeIfAbsent(query, unused -> meter.measure(twin, query, rowLimit));
+      return readings.computeIfAbsent(query, unused -> meter.read(twin, query, run(query)));
+    }
+
+    private Measurement run(Query query) {
+      return runs.computeIfAbsent(query, unused -> meter.run(twin, query, rowLimit));
     }
 
     boolean isGuessable() {
-      return !(of(slow.query()).outcome() instanceof ResultTable result)
+      return !(run(slow.query()).outcome() instanceof ResultTable result)
           || result.rows().isEmpty()
           || result.equals(slow.reading().outcome());
     }
 
     Optional<CheckResult> difference() {
-      return of(slow.query()).outcome() instanceof ResultTable expected
-          ? suite.on(twin, expected).judge(answer, of(answer).outcome())
+      return run(slow.query()).outcome() instanceof ResultTable expected
+          ? suite.on(twin, expected).judge(answer, run(answer).outcome())
           : Optional.empty();
     }
 
@@ -188,8 +194,8 @@ final class TwinCheck {
           || globalConditions(answer)
               .filter(
                   probe ->
-                      of(probe).outcome() instanceof ResultTable here
-                          && meter.measure(workload, probe, rowLimit).outcome()
+                      run(probe).outcome() instanceof ResultTable here
+                          && meter.run(workload, probe, rowLimit).outcome()
                               instanceof ResultTable there
                           && !here.equals(there))
               .isPresent();
@@ -198,7 +204,7 @@ final class TwinCheck {
     /** Whether the answer does more here, by as much as computing the result could take. */
     private boolean exceeds(long work) {
       double margin = Math.max(best.reading().work() / 2.0, NOISE * work);
-      return of(slow.query()).outcome() instanceof ResultTable
+      return run(slow.query()).outcome() instanceof ResultTable
           && answerWork() > work + margin
           && comparableWork() > work + margin;
     }

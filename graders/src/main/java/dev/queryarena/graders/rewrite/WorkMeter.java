@@ -54,7 +54,15 @@ final class WorkMeter {
 
   /** Past the limit of rows visited, the outcome is a timeout. */
   Reading measure(Snapshot database, Query query, long rowLimit) {
-    Measurement run = engine.measure(database, query, rowLimit);
+    return read(database, query, run(database, query, rowLimit));
+  }
+
+  /** The first half of {@link #measure}, for those who may need only the outcome. */
+  Measurement run(Snapshot database, Query query, long rowLimit) {
+    return engine.measure(database, query, rowLimit);
+  }
+
+  Reading read(Snapshot database, Query query, Measurement run) {
     Relation probe =
         run.outcome() instanceof ResultTable ? probe(database, query, run.work()) : null;
     if (probe == null) {

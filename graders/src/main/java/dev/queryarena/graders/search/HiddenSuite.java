@@ -1,5 +1,6 @@
 package dev.queryarena.graders.search;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -93,32 +95,89 @@ public final class HiddenSuite {
     return new Workload(original.caseOf(database, ofOriginal));
   }
 
+  /** The small databases have been tried; larger ones follow on demand. For one thread. */
+  public final class Examination {
+    private final Query candidate;
+    private final SearchFindings findings;
+    private final Supplier<QuerySurvey> survey;
+    private final Supplier<DatabaseGenerator> generator;
+
+    private Examination(Query candidate, long shrinkingWork) {
+      this.candidate = candidate;
+      this.findings = new SearchFindings(original, candidate, shrinkingWork);
+      this.survey = Suppliers.memoize(() -> original.survey(candidate));
+      this.generator =
+          Suppliers.memoize(
+              () ->
+                  new DatabaseGenerator(
+                      original.constraints, List.of(original.survey, survey.get())));
+      runRounds(candidate, findings);
+      if (isUnscathed()) {
+        findings.add(original.observe(generator.get().aimedAtChanges(signatures), candidate));
+      }
+      if (isUnscathed()) {
+        CounterexampleSearch.search(
+            original, candidate, generator.get(), 0, SHORT_SEARCH, findings);
+      }
+    }
+
+    public CheckResult soFar() {
+      return findings.result();
+    }
+
+    /** Goes on to databases that cross the candidate's thresholds of many hundred rows or more. */
+    public CheckResult finish() {
+      if (isUnscathed()) {
+        for (Supplier<Snapshot> large : generator.get().largeAimedAtChanges(signatures)) {
+          List<Trial> seen = original.observe(List.of(large.get()), candidate);
+          findings.add(seen);
+          if (!isUnscathed() || SearchFindings.timedOut(seen.get(0))) {
+            break;
+          }
+        }
+        findings.tryHugeSizes(survey.get());
+      }
+      return findings.result();
+    }
+
+    private CheckResult search(Budget budget) {
+      if (findings.isOpen() && !candidate.equals(original.query)) {
+        CounterexampleSearch.search(original, candidate, budget, findings);
+      }
+      return findings.result();
+    }
+
+    /** No database tells the original from itself. */
+    private boolean isUnscathed() {
+      return !findings.isSettled()
+          && findings.evidence() == Trial.Evidence.NONE
+          && !candidate.equals(original.query);
+    }
+  }
+
+  public Examination examine(Query candidate) {
+    return new Examination(candidate, SHRINKING_WORK);
+  }
+
   public CheckResult judge(Query candidate) {
-    return examine(candidate, SHRINKING_WORK).result();
+    return examine(candidate).finish();
   }
 
   /**
    * Like {@link #judge}; a candidate that passes then faces the engine itself, and a full search.
    */
   public CheckResult judgeDeeply(Query candidate) {
-    SearchFindings findings = examine(candidate, SHRINKING_WORK);
-    if (findings.isOpen()) {
+    Examination exam = examine(candidate);
+    exam.finish();
+    if (exam.findings.isOpen()) {
       List<Snapshot> all = databases();
       List<Snapshot> spread =
           Lists.partition(all, all.size() / RECHECKED + 1).stream()
               .map(Iterables::getLast)
               .toList();
-      findings.recheck(original.observeOnEngine(spread, candidate));
+      exam.findings.recheck(original.observeOnEngine(spread, candidate));
     }
-    return deepen(findings, candidate);
-  }
-
-  private CheckResult deepen(SearchFindings findings, Query candidate) {
-    // No database tells the original from itself.
-    if (findings.isOpen() && !candidate.equals(original.query)) {
-      CounterexampleSearch.search(original, candidate, Budget.DEFAULT, findings);
-    }
-    return findings.result();
+    return exam.search(Budget.DEFAULT);
   }
 
   /** Runs the deep search on each mutant that {@link #judge} lets pass, which takes seconds. */
@@ -129,31 +188,14 @@ public final class HiddenSuite {
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
-      SearchFindings findings = examine(mutant, 0);
-      CheckResult fast = findings.result();
-      if (fast instanceof CheckResult.Different) {
+      Examination exam = new Examination(mutant, 0);
+      if (exam.finish() instanceof CheckResult.Different) {
         killed++;
-      } else if (deepen(findings, mutant) instanceof CheckResult.Different) {
+      } else if (exam.search(Budget.DEFAULT) instanceof CheckResult.Different) {
         missed.add(mutant);
       }
     }
     return new KillRate(mutants.size(), killed, missed);
-  }
-
-  private SearchFindings examine(Query candidate, long shrinkingWork) {
-    SearchFindings findings = new SearchFindings(original, candidate, shrinkingWork);
-    runRounds(candidate, findings);
-    if (!findings.isSettled() && findings.evidence() == Trial.Evidence.NONE) {
-      QuerySurvey survey = original.survey(candidate);
-      DatabaseGenerator generator =
-          new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
-      findings.add(original.observe(generator.aimedAtChanges(signatures), candidate));
-      if (findings.evidence() == Trial.Evidence.NONE && !candidate.equals(original.query)) {
-        CounterexampleSearch.search(original, candidate, generator, 0, SHORT_SEARCH, findings);
-      }
-      findings.tryHugeSizes(survey);
-    }
-    return findings;
   }
 
   private void runRounds(Query candidate, SearchFindings findings) {

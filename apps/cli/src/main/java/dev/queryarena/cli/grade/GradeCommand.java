@@ -18,6 +18,7 @@ import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
 import dev.queryarena.io.UserFiles;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -78,7 +79,7 @@ public final class GradeCommand implements Subcommand, Callable<Integer> {
     Future<RewriteTask> made = CompletableFuture.supplyAsync(this::taskWithRows);
     for (EngineKind kind : engines.kinds(EngineKind.POSTGRES)) {
       try (Engine engine = engines.open(kind)) {
-        RewriteTask task = Futures.getUnchecked(made);
+        RewriteTask task = Objects.requireNonNull(Futures.getUnchecked(made));
         Grade grade = new RewriteGrader(engine, deep ? Depth.DEEP : Depth.FAST).grade(task, sql);
         output.result(new Graded(taskId, seed, kind, grade), () -> describe(kind, grade));
       }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,29 +152,29 @@ public final class DatabaseGenerator {
    * @param known the signatures of the targets that need no more databases
    */
   public List<Snapshot> aimedAtChanges(Set<String> known) {
+    return aimedAt(changes(known).filter(target -> !target.isLarge()).toList());
+  }
+
+  /** The same for thresholds of many hundred rows. Each is made when it is asked for. */
+  public List<Supplier<Snapshot>> largeAimedAtChanges(Set<String> known) {
+    return crossings(changes(known).filter(Target::isLarge).toList(), 0);
+  }
+
+  private Stream<Target> changes(Set<String> known) {
     QuerySurvey last = surveys.get(surveys.size() - 1);
     Set<String> kept = last.signatures();
     Set<String> seen = new HashSet<>();
-    return aimedAt(
-        Stream.concat(
-                last.targets.stream().filter(target -> !known.contains(target.signature())),
-                surveys.get(0).targets.stream()
-                    .filter(t -> t.isFinalLimit() && !kept.contains(t.signature())))
-            .filter(target -> seen.add(target.signature()))
-            .toList());
+    return Stream.concat(
+            last.targets.stream().filter(target -> !known.contains(target.signature())),
+            surveys.get(0).targets.stream()
+                .filter(t -> t.isFinalLimit() && !kept.contains(t.signature())))
+        .filter(target -> seen.add(target.signature()));
   }
 
   private List<Snapshot> aimedAt(List<Target> chosen) {
     List<Aim> cheap = new ArrayList<>();
-    List<Aim> costly = new ArrayList<>();
     for (Target target : chosen) {
-      if (target.isCostly()) {
-        costly.addAll(
-            List.of(
-                new Aim(target, Mode.JUST_FAILS),
-                new Aim(target, Mode.JUST_HOLDS),
-                new Aim(target, Mode.FAILS)));
-      } else {
+      if (!target.isCostly()) {
         MODES.forEach(mode -> cheap.add(new Aim(target, mode)));
       }
     }
@@ -201,8 +202,19 @@ public final class DatabaseGenerator {
       Aim aim = elusive.get(i % elusive.size());
       databases.add(build(databases.size(), CAPACITY, Tone.PLAIN, d -> plant(d, aim, 0)));
     }
-    for (Aim aim : costly.subList(0, Math.min(costly.size(), MAX_COSTLY_AIMS))) {
-      databases.add(crossing(databases.size(), aim));
+    crossings(chosen, databases.size()).forEach(each -> databases.add(each.get()));
+    return databases;
+  }
+
+  private List<Supplier<Snapshot>> crossings(List<Target> chosen, int firstSeed) {
+    List<Supplier<Snapshot>> databases = new ArrayList<>();
+    for (Target target : chosen) {
+      for (Mode mode : List.of(Mode.JUST_FAILS, Mode.JUST_HOLDS, Mode.FAILS)) {
+        int seed = firstSeed + databases.size();
+        if (target.isCostly() && databases.size() < MAX_COSTLY_AIMS) {
+          databases.add(() -> crossing(seed, new Aim(target, mode)));
+        }
+      }
     }
     return databases;
   }

@@ -77,9 +77,13 @@ final class GoalSolver {
 
   /** The weight of the variable's goals that are not met. */
   static int burden(Variable variable) {
+    return burden(variable, Integer.MAX_VALUE);
+  }
+
+  static int burden(Variable variable, int largestGoal) {
     int weight = 0;
     for (Goal goal : variable.goals) {
-      weight += goal.isMet() ? 0 : goal.priority().weight;
+      weight += goal.condition().size() > largestGoal || goal.isMet() ? 0 : goal.priority().weight;
     }
     return weight;
   }

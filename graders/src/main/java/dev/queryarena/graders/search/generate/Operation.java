@@ -43,6 +43,9 @@ final class Operation implements Quantity {
   /** Quantities over quantities can double in size with each level of a query. */
   private static final int MAX_SIZE = 100_000;
 
+  /** The solver changes one variable at a time, which leaves most parts of a goal as they are. */
+  private static final int SIZE_WORTH_KEEPING = 6;
+
   private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=");
   private static final Set<String> CONNECTIVES = Set.of("and", "or", "not", "istrue");
 
@@ -56,6 +59,13 @@ final class Operation implements Quantity {
   private final Operator operator;
   private final List<Quantity> operands;
   private final int size;
+
+  /** Those that keep a value computed from this one's. */
+  private final List<Operation> readers = new ArrayList<>(0);
+
+  private boolean isFollowing;
+  private boolean isCurrent;
+  private @Nullable Object value;
 
   private Operation(Operator operator, List<Quantity> operands) {
     long total = 1;
@@ -256,7 +266,36 @@ final class Operation implements Quantity {
 
   @Override
   public @Nullable Object value() {
-    return operator.rule().apply(this);
+    if (size < SIZE_WORTH_KEEPING) {
+      return operator.rule().apply(this);
+    }
+    if (!isCurrent) {
+      value = operator.rule().apply(this);
+      if (!isFollowing) {
+        operands.forEach(this::follow);
+        isFollowing = true;
+      }
+      isCurrent = true;
+    }
+    return value;
+  }
+
+  private void follow(Quantity part) {
+    if (part instanceof Variable variable) {
+      variable.root().readers.add(this);
+    } else if (part instanceof Operation large && large.size >= SIZE_WORTH_KEEPING) {
+      large.readers.add(this);
+    } else {
+      part.operands().forEach(this::follow);
+    }
+  }
+
+  /** A variable under it has changed. */
+  void forget() {
+    if (isCurrent) {
+      isCurrent = false;
+      readers.forEach(Operation::forget);
+    }
   }
 
   @Override

@@ -23,6 +23,9 @@ record Target(
   /** Thresholds above this are costly to cross, so few databases aim at them. */
   static final int COSTLY_THRESHOLD = 60;
 
+  /** Databases for thresholds above this may take a slow query seconds. */
+  private static final int LARGE_THRESHOLD = 500;
+
   /** A node of a model with those above it. */
   record Path(Node node, @Nullable Path parent) {
     Path then(Node child) {
@@ -63,6 +66,10 @@ record Target(
 
   boolean isCostly() {
     return largestThreshold() > COSTLY_THRESHOLD;
+  }
+
+  boolean isLarge() {
+    return largestThreshold() > LARGE_THRESHOLD;
   }
 
   boolean isHuge() {

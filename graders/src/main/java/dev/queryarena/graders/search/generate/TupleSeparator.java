@@ -18,6 +18,9 @@ final class TupleSeparator {
   private static final int MAX_FAILURES = 12;
   private static final int RADIX = 36;
 
+  /** A larger goal is an aggregate of many rows, which would be computed again for each of them. */
+  private static final int LARGEST_GOAL = 1_000;
+
   private final ValuePool pool;
   private final RandomChoices random;
   private final Map<List<Object>, List<? extends Quantity>> taken = new HashMap<>();
@@ -52,12 +55,12 @@ final class TupleSeparator {
 
   private boolean separate(Variable variable, List<? extends Quantity> tuple) {
     Object present = variable.value();
-    int burden = GoalSolver.burden(variable);
+    int burden = GoalSolver.burden(variable, LARGEST_GOAL);
     BooleanSupplier isFree =
         () ->
             variable.value() != null
                 && !taken.containsKey(key(tuple))
-                && GoalSolver.burden(variable) <= burden;
+                && GoalSolver.burden(variable, LARGEST_GOAL) <= burden;
     Object start = present == null ? pool.drawValue(variable) : present;
     boolean found =
         variable.domain.isOrdered()

@@ -18,6 +18,10 @@ final class Variable implements Quantity {
 
   final TableColumn place;
   final List<Goal> goals = new ArrayList<>(2);
+
+  /** The operations that keep a value computed from this one. */
+  final List<Operation> readers = new ArrayList<>(0);
+
   private final Type type;
   Domain domain;
   boolean nullable;
@@ -74,6 +78,10 @@ final class Variable implements Quantity {
   void unite(Variable other) {
     Variable older = root().id < other.root().id ? root() : other.root();
     Variable younger = older == root() ? other.root() : root();
+    if (younger != older) {
+      younger.readers.forEach(Operation::forget);
+      older.readers.addAll(younger.readers);
+    }
     younger.parent = older;
     older.domain = older.domain.and(younger.domain);
     older.nullable &= younger.nullable;
@@ -97,6 +105,8 @@ final class Variable implements Quantity {
   }
 
   void set(@Nullable Object newValue) {
-    root().value = newValue;
+    Variable root = root();
+    root.value = newValue;
+    root.readers.forEach(Operation::forget);
   }
 }
