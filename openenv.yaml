@@ -28,6 +28,6 @@ validation:
       location: apps/server/openenv/solved_state.json
     verifier:
       kind: reward_channel
-    declared_tools: [list_tasks, get_task, explain_query, check_queries, submit_query]
+    declared_tools: [list_tasks, get_task, explain_query, check_queries, submit_query, explain, run_on_sample, check]
   types:
     tags: [sql, databases]

@@ -8,6 +8,8 @@ dependencies:
   - jpype1=1.7
   - numpy=2
   - urllib3=2
+  - pyarrow-core
+  - libparquet
   - hatchling
   - pip
   - mypy=1.20

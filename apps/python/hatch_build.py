@@ -1,7 +1,9 @@
 """Builds the Java half with Maven, so that the wheel carries its jars."""
 
+import re
 import shutil
 import subprocess
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -17,3 +19,5 @@ class JarsHook(BuildHookInterface):  # type: ignore[type-arg]
         shutil.rmtree(Path(self.root, "src", "queryarena", "jars"), ignore_errors=True)
         options = ["--batch-mode", "--quiet", "-Pwheel,!lint", "-Dmaven.test.skip"]
         subprocess.run([maven, *options, "-pl", "apps/python", "package"], cwd=checkout, check=True)
+        # One of the jars holds PostgreSQL for this platform.
+        build_data["tag"] = "py3-none-" + re.sub(r"\W", "_", sysconfig.get_platform())

@@ -16,18 +16,19 @@
   <dependencies>
     <dependency>
       <groupId>dev.queryarena</groupId>
-      <artifactId>queryarena-agents</artifactId>
-      <!-- Python calls no model and starts no PostgreSQL, so one small wheel fits every platform. -->
+      <artifactId>queryarena-server</artifactId>
+      <!-- Python calls no model. -->
       <exclusions>
         <exclusion>
           <groupId>dev.langchain4j</groupId>
           <artifactId>*</artifactId>
         </exclusion>
-        <exclusion>
-          <groupId>io.zonky.test.postgres</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.queryarena</groupId>
-      <artifactId>queryarena-datasets</artifactId>
+      <artifactId>queryarena-agents</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

@@ -6,6 +6,8 @@ from typing import Any
 
 import pytest
 
+from queryarena._server import Client
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
@@ -33,6 +35,24 @@ def shared_data(checkout: Path) -> Callable[[str], Path]:
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def pack(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
+    """Two tasks, whose local server the tests share."""
+    file = tmp_path_factory.mktemp("tâches") / "pack.yaml"
+    file.write_text("""
+        schema_ddl: CREATE TABLE t (id INT PRIMARY KEY, n INT)
+        tasks:
+          - {task_id: positive, slow_query: SELECT DISTINCT id FROM t WHERE n > 0}
+          - task_id: from_one
+            split: validation
+            slow_query: SELECT DISTINCT id FROM t WHERE n >= 1
+    """)
+    server = Client(tasks=file)
+    server.get("/health")
+    yield file
+    del server
 
 
 @pytest.fixture

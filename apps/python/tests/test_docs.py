@@ -5,7 +5,7 @@ from typing import Any
 
 def test_the_documented_environments_play(checkout: Path) -> None:
     page = (checkout / "docs" / "python.md").read_text(encoding="utf-8")
-    single, batch, _trl = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    single, batch = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     names: dict[str, Any] = {}
     exec(single, names)  # noqa: S102
     exec(batch, names)  # noqa: S102

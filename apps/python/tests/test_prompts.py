@@ -4,12 +4,15 @@ from pathlib import Path
 import pytest
 
 import queryarena
+from queryarena._server import Client
 from queryarena.prompts import main
 
 
 def test_rows_are_conversations_and_splits_share_no_task() -> None:
-    train = queryarena.prompt_dataset(variants=2)
-    test = queryarena.prompt_dataset("test")
+    server = Client(engine="h2")
+    server.get("/health")
+    train = queryarena.prompt_dataset(variants=2, prompt_version=1, engine="h2")
+    test = queryarena.prompt_dataset("test", prompt_version=1, engine="h2")
     assert {row["seed"] for row in train} == {0, 1}
     assert len({json.dumps(row["prompt"]) for row in train}) == len(train)
     assert {row["task_id"] for row in train}.isdisjoint(row["task_id"] for row in test)
@@ -19,17 +22,19 @@ def test_rows_are_conversations_and_splits_share_no_task() -> None:
 
 
 def test_the_command_prints_a_users_own_tasks(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+    pack: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    (tmp_path / "schema.sql").write_text("CREATE TABLE t (id INT PRIMARY KEY);")
-    (tmp_path / "mine.sql").write_text("SELECT DISTINCT id FROM t;")
-    monkeypatch.setattr("sys.argv", ["queryarena-prompts", "--tasks", str(tmp_path)])
+    monkeypatch.setattr("sys.argv", ["queryarena-prompts", "--tasks", str(pack)])
     main()
     row = json.loads(capsys.readouterr().out)
-    assert row["task_id"] == "mine"
-    assert "SELECT DISTINCT id FROM t" in row["prompt"][1]["content"]
+    assert (row["task_id"], row["prompt_version"]) == ("positive", 2)
+    assert "Seq Scan on t (actual rows=" in row["prompt"][1]["content"]
 
-    monkeypatch.setattr("sys.argv", ["queryarena-prompts", "--split", "dev"])
-    with pytest.raises(SystemExit, match="2"):
-        main()
-    assert "split must be one of [train, validation" in capsys.readouterr().err
+    for options, cause in [
+        (["--tasks", str(pack), "--split", "dev"], "no split 'dev'"),
+        (["--tasks", str(pack.with_name("absent.yaml"))], "absent.yaml"),
+    ]:
+        monkeypatch.setattr("sys.argv", ["queryarena-prompts", *options])
+        with pytest.raises(SystemExit, match="2"):
+            main()
+        assert cause in capsys.readouterr().err

@@ -30,8 +30,8 @@ def url(checkout: Path, tasks: Path) -> Iterator[str]:
             server.terminate()
 
 
-def test_the_server_ranks_completions_of_an_exported_prompt(url: str, tasks: Path) -> None:
-    (row,) = prompt_dataset(tasks=tasks)
+def test_the_server_ranks_completions_of_an_exported_prompt(url: str) -> None:
+    (row,) = prompt_dataset(url=url, token=TOKEN)
     replies = [
         "The key is unique already.\n```sql\nSELECT id FROM t WHERE n > 0\n```",
         "```sql\nSELECT id FROM t WHERE n >= 0\n```",

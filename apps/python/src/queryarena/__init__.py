@@ -3,6 +3,7 @@
 import gymnasium
 
 from queryarena.env import JoinOptEnvBushy, JoinOptEnvLeft, Score
+from queryarena.episode import RewriteEpisode
 from queryarena.prompts import prompt_dataset
 from queryarena.queries import fetch_joingym
 from queryarena.reward import RewriteReward
@@ -13,6 +14,7 @@ __all__ = [
     "JoinOptEnvBushy",
     "JoinOptEnvLeft",
     "LeftVectorEnv",
+    "RewriteEpisode",
     "RewriteReward",
     "Score",
     "fetch_joingym",

@@ -11,6 +11,8 @@ from typing import Any
 
 import jpype
 
+JARS = Path(__file__).with_name("jars")
+
 _TRANSLATIONS = {"InputException": ValueError, "HarnessFault": RuntimeError}
 
 _lock = threading.Lock()
@@ -34,10 +36,10 @@ def java_class(name: str) -> Any:
 
 
 def _start() -> None:
-    for jar in sorted(Path(__file__).with_name("jars").glob("*.jar")):
+    for jar in sorted(JARS.glob("*.jar")):
         jpype.addClassPath(jar)
     if not jpype.isJVMStarted():
-        with _locale_with_accents():
+        with locale_with_accents():
             # -Xrs leaves Ctrl-C and SIGTERM to Python's own handlers.
             jpype.startJVM("-Xrs", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
             # Java copies the environment at first use, and gives that copy to H2's processes.
@@ -45,7 +47,7 @@ def _start() -> None:
 
 
 @contextmanager
-def _locale_with_accents() -> Iterator[None]:
+def locale_with_accents() -> Iterator[None]:
     """Java decodes file names by the locale that it starts in, which may be ASCII or missing."""
     before, ours = os.environ.get("LC_ALL"), locale.setlocale(locale.LC_ALL)
     try:

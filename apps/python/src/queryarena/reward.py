@@ -6,50 +6,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-import urllib3
+from queryarena._server import Client, Pack
 
 Completion = str | Sequence[Mapping[str, Any]]
 
-# Few enough for a request to stay within the server's limits on size and time.
+# Few enough for a request to stay within the server's limit on size, and the client's on time.
 _BATCH_SIZE = 64
 _BATCH_BYTES = 1 << 20
 
 
 class RewriteReward:
-    """Scores completions on a server that ``queryarena serve`` has started.
+    """Scores completions on a server.
 
     A fault of the server raises RuntimeError; it never becomes a score.
 
     Args:
-        url: the server.
+        url: that of ``queryarena serve``; by default it starts a server of its own.
         engine: ``h2`` or ``postgres``; by default the server's own choice.
-        token: the server's bearer token, if it has one.
+        token: the server's bearer token; by default QUERYARENA_TOKEN.
+        tasks: a pack of your own, for the server that it starts.
         timeout_seconds: for one request.
         retries: how often a busy or unreachable server is tried again.
     """
 
     def __init__(
         self,
-        url: str = "http://127.0.0.1:7860",
+        url: str | None = None,
         *,
         engine: str | None = None,
         token: str | None = None,
+        tasks: Pack | None = None,
         timeout_seconds: float = 600,
         retries: int = 8,
     ) -> None:
         self.__name__ = "queryarena"  # The trainer logs rewards under this name.
-        self._url = url.rstrip("/") + "/grade"
-        self._engine = {} if engine is None else {"engine": engine}
-        self._headers = {} if token is None else {"Authorization": f"Bearer {token}"}
-        self._timeout_seconds = timeout_seconds
-        # Grading changes nothing, so a POST is safe to repeat.
-        self._retry = urllib3.Retry(
-            retries,
-            allowed_methods=["POST"],
-            status_forcelist=[503],
-            backoff_factor=0.2,
-            raise_on_status=False,
-        )
+        self._client = Client(url, engine, token, tasks, timeout_seconds, retries)
 
     def __call__(
         self,
@@ -75,27 +66,8 @@ class RewriteReward:
         columns = (absent if c is None else c for c in (task_id, seed, schema_ddl, slow_query))
         rows = [_submission(*row) for row in zip(replies, *columns, strict=True)]
         batches = _batches([row for row in rows if row])
-        totals = (_total(grade) for batch in batches for grade in self._grade(batch))
+        totals = (_total(grade) for batch in batches for grade in self._client.grade(batch))
         return [next(totals) if row else None for row in rows]
-
-    def _grade(self, submissions: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        try:
-            response = urllib3.request(
-                "POST",
-                self._url,
-                json={"submissions": submissions, **self._engine},
-                headers=self._headers,
-                timeout=self._timeout_seconds,
-                retries=self._retry,
-            )
-        except urllib3.exceptions.HTTPError as error:
-            raise RuntimeError(
-                f"no answer from {self._url}; is `queryarena serve` running there?"
-            ) from error
-        if response.status != 200:
-            reason = response.data.decode(errors="replace")
-            raise RuntimeError(f"{self._url} answered with status {response.status}: {reason}")
-        return list(response.json()["grades"])
 
 
 def _submission(

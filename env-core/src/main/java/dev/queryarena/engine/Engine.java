@@ -49,6 +49,17 @@ public interface Engine extends AutoCloseable {
   /** The engine's plan for the query on indexed, analysed data: one row for each line of it. */
   Outcome explain(Snapshot workload, Query query);
 
+  /**
+   * As {@link #measure}, but the outcome is the plan, one row for each line, with the actual rows
+   * of each step if the engine counts them. It has no times, and is the same on every run.
+   */
+  default Measurement analyze(Snapshot workload, Query query, long workLimit) {
+    Measurement run = measure(workload, query, workLimit);
+    return run.outcome() instanceof ResultTable
+        ? new Measurement(explain(workload, query), run.work())
+        : run;
+  }
+
   /** Creates ordinary, empty tables outside the sandbox, for loading bulk data and timing. */
   Database open(Schema schema);
 

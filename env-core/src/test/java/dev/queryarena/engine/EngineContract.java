@@ -337,6 +337,20 @@ public abstract class EngineContract {
   }
 
   @Test
+  void analyzeGivesThePlanWithTheMeasuredWorkAndRepeats() {
+    Query query =
+        Query.parse("SELECT DISTINCT a.id FROM players a, players b WHERE a.id < b.id ORDER BY 1");
+    Snapshot workload = league(20);
+
+    Measurement plan = engine.analyze(workload, query, 100_000);
+
+    assertThat(rows(plan.outcome()).toString()).contains("players");
+    assertThat(plan.work()).isEqualTo(engine.measure(workload, query, 100_000).work());
+    assertThat(engine.analyze(league(20), query, 100_000)).isEqualTo(plan);
+    assertThat(failure(engine.analyze(workload, query, 10).outcome())).isEqualTo(Kind.TIMEOUT);
+  }
+
+  @Test
   void explainNamesTheTables() {
     assertThat(rows(engine.explain(league(2), Query.parse("SELECT * FROM players"))).toString())
         .contains("players");

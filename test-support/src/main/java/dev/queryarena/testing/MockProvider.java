@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -61,6 +62,17 @@ public final class MockProvider implements AutoCloseable {
          "choices":[{"index":0,"message":{"role":"assistant","content":%s},"finish_reason":"%s"}],
          "usage":{"prompt_tokens":11,"completion_tokens":7,"total_tokens":18}}"""
         .formatted(json(text), finishReason);
+  }
+
+  /** A reply that only calls tools: each by a name and the text of its arguments. */
+  public static String toolCalls(String... namesAndArguments) {
+    List<Object> calls = new ArrayList<>();
+    for (int i = 0; i < namesAndArguments.length; i += 2) {
+      Object function = Map.of("name", namesAndArguments[i], "arguments", namesAndArguments[i + 1]);
+      calls.add(Map.of("id", "call_" + i / 2, "type", "function", "function", function));
+    }
+    return completion("", "tool_calls")
+        .replace("\"content\":\"\"", "\"content\":null,\"tool_calls\":" + json(calls));
   }
 
   public static String openAiError(String code, String message) {

@@ -4,6 +4,14 @@ import java.util.List;
 
 /** Something that continues a conversation. Thread-safe. */
 public interface LanguageModel {
+  /** Whether a request comes with the tools of the rewrite game. */
+  enum Tools {
+    NONE,
+    OFFERED,
+    /** Declared, since earlier turns have called them, but not to be called again. */
+    SPENT
+  }
+
   /**
    * The model's next message.
    *
@@ -12,4 +20,9 @@ public interface LanguageModel {
    * @throws dev.queryarena.HarnessFault if it still fails after the retries
    */
   Reply reply(List<Message> conversation);
+
+  /** The same, with tools. A model that cannot call any answers without them. */
+  default Reply reply(List<Message> conversation, Tools tools) {
+    return reply(conversation);
+  }
 }

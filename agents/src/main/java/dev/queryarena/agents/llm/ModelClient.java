@@ -3,19 +3,27 @@ package dev.queryarena.agents.llm;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.math.IntMath;
+import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.SystemMessage;
+import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.exception.ContentFilteredException;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ToolChoice;
+import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import dev.langchain4j.model.output.FinishReason;
 import dev.langchain4j.model.output.TokenUsage;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.env.rewrite.RewriteTool;
+import java.util.Arrays;
 import java.util.List;
 
 /** A provider's model, reached through LangChain4j. */
@@ -24,6 +32,9 @@ public final class ModelClient implements LanguageModel {
 
   /** Anthropic requires a limit, which also covers what a model thinks of its own accord. */
   private static final int ANTHROPIC_REPLY_TOKENS = 16_000;
+
+  private static final List<ToolSpecification> TOOLS =
+      Arrays.stream(RewriteTool.values()).map(ModelClient::specify).toList();
 
   private final ModelSettings settings;
   private final ProviderTransport transport;
@@ -58,6 +69,18 @@ public final class ModelClient implements LanguageModel {
     return new ModelClient(settings, new ProviderTransport(settings, pause -> {}));
   }
 
+  private static ToolSpecification specify(RewriteTool tool) {
+    return ToolSpecification.builder()
+        .name(tool.toString())
+        .description(tool.description())
+        .parameters(
+            JsonObjectSchema.builder()
+                .addStringProperty(RewriteTool.ARGUMENT, RewriteTool.ARGUMENT_DESCRIPTION)
+                .required(RewriteTool.ARGUMENT)
+                .build())
+        .build();
+  }
+
   private ChatModel anthropic(boolean adaptive) {
     var builder =
         AnthropicChatModel.builder()
@@ -65,6 +88,7 @@ public final class ModelClient implements LanguageModel {
             .maxRetries(0)
             .baseUrl(settings.baseUrl)
             .version(ANTHROPIC_VERSION)
+            .returnThinking(true)
             .apiKey(requireNonNullElse(settings.apiKey, "none"))
             .modelName(settings.model())
             .temperature(settings.temperature)
@@ -96,10 +120,10 @@ public final class ModelClient implements LanguageModel {
         .build();
   }
 
-  private ChatResponse chat(List<ChatMessage> messages, boolean inNewForm) {
+  private ChatResponse chat(ChatRequest request, boolean inNewForm) {
     boolean anthropic = settings.provider() == Provider.ANTHROPIC;
     try {
-      return (anthropic ? anthropic(inNewForm) : openAi(inNewForm)).chat(messages);
+      return (anthropic ? anthropic(inNewForm) : openAi(inNewForm)).chat(request);
     } catch (RequestRejected rejected) {
       String reason = String.valueOf(rejected.getMessage());
       boolean asksForNewForm =
@@ -109,7 +133,7 @@ public final class ModelClient implements LanguageModel {
       if (inNewForm || !asksForNewForm) {
         throw rejected;
       }
-      ChatResponse response = chat(messages, true);
+      ChatResponse response = chat(request, true);
       newForm = true;
       return response;
     }
@@ -117,9 +141,19 @@ public final class ModelClient implements LanguageModel {
 
   @Override
   public Reply reply(List<Message> conversation) {
-    List<ChatMessage> messages = conversation.stream().map(ModelClient::translate).toList();
+    return reply(conversation, Tools.NONE);
+  }
+
+  @Override
+  public Reply reply(List<Message> conversation, Tools tools) {
+    ChatRequest request =
+        ChatRequest.builder()
+            .messages(conversation.stream().map(ModelClient::translate).toList())
+            .toolSpecifications(tools == Tools.NONE ? List.of() : TOOLS)
+            .toolChoice(tools == Tools.SPENT ? ToolChoice.NONE : null)
+            .build();
     try {
-      return toReply(chat(messages, newForm));
+      return toReply(chat(request, newForm));
     } catch (InputException | HarnessFault explained) {
       throw explained;
     } catch (ContentFilteredException declined) {
@@ -138,14 +172,30 @@ public final class ModelClient implements LanguageModel {
     return switch (message.role()) {
       case SYSTEM -> SystemMessage.from(content);
       case USER -> UserMessage.from(content);
-      case ASSISTANT -> AiMessage.from(content);
+      case ASSISTANT -> message.original() instanceof AiMessage own ? own : AiMessage.from(content);
+      case TOOL -> ToolExecutionResultMessage.from(message.toolCallId(), null, content);
     };
+  }
+
+  private static Message.ToolUse toToolUse(ToolExecutionRequest call) {
+    return new Message.ToolUse(
+        requireNonNullElse(call.id(), ""),
+        requireNonNullElse(call.name(), ""),
+        requireNonNullElse(call.arguments(), ""));
   }
 
   private static Reply toReply(ChatResponse response) {
     TokenUsage usage = requireNonNullElse(response.tokenUsage(), new TokenUsage());
+    AiMessage said = response.aiMessage();
+    List<Message.ToolUse> calls =
+        said.toolExecutionRequests().stream().map(ModelClient::toToolUse).toList();
     return new Reply(
-        requireNonNullElse(response.aiMessage().text(), ""),
+        new Message(
+            Message.Role.ASSISTANT,
+            requireNonNullElse(said.text(), ""),
+            calls,
+            null,
+            calls.isEmpty() ? null : said),
         requireNonNullElse(usage.inputTokenCount(), 0),
         requireNonNullElse(usage.outputTokenCount(), 0),
         response.finishReason() == FinishReason.LENGTH);

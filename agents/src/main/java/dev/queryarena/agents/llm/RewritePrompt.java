@@ -1,8 +1,10 @@
 package dev.queryarena.agents.llm;
 
+import dev.queryarena.InputException;
 import dev.queryarena.env.rewrite.Difference;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.RewriteObservation;
+import dev.queryarena.env.rewrite.TaskProfile;
 import dev.queryarena.env.rewrite.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,10 +12,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Shows the rewrite game to a language model. It names no task, seed or difficulty. */
-public final class RewritePrompt {
-  /** Stored with submissions, because scores under different prompts do not compare. */
-  public static final int VERSION = 1;
+/**
+ * Shows the rewrite game to a language model. It names no task, seed or difficulty.
+ *
+ * @param version stored with submissions, because scores under different prompts do not compare.
+ *     Version 2 adds the tables' sizes and indexes and the plan. A version's words never change.
+ */
+public record RewritePrompt(int version) {
+  public static final int NEWEST_VERSION = 2;
 
   private static final int ROWS_SHOWN = 10;
 
@@ -29,17 +35,44 @@ public final class RewritePrompt {
 
       End your reply with exactly one read-only query in a ```sql block.""";
 
-  private RewritePrompt() {}
+  public RewritePrompt {
+    if (version < 1 || version > NEWEST_VERSION) {
+      throw new InputException(
+          "the prompt's version must be from 1 to " + NEWEST_VERSION + ", not " + version);
+    }
+  }
+
+  public boolean showsPlan() {
+    return version >= 2;
+  }
 
   /** The opening of a conversation: the instructions, then the task. */
-  public static List<Message> messages(RewriteObservation observation) {
+  public List<Message> messages(RewriteObservation observation) {
     List<String> parts = new ArrayList<>();
     addText(parts, "Task", observation.taskDescription());
     addSql(parts, "Schema", observation.schemaDdl());
     addSql(parts, "Sample rows", observation.sampleData());
     addSql(parts, "Slow query", observation.slowQuery());
+    if (showsPlan()) {
+      addText(
+          parts,
+          "Tables",
+          bullets(observation.tables().stream().map(RewritePrompt::size).toList()));
+      addBlock(parts, "Plan of the slow query", "text", observation.plan());
+    }
     addText(parts, "Hints", bullets(observation.hints()));
+    if (observation.toolCallsLeft() > 0) {
+      addText(
+          parts,
+          "Tools",
+          "You may call tools before you answer. Tool calls left: " + observation.toolCallsLeft());
+    }
     return List.of(Message.system(INSTRUCTIONS), Message.user(String.join("\n\n", parts)));
+  }
+
+  private static String size(TaskProfile.TableSize table) {
+    String indexes = table.indexes().isEmpty() ? "no index" : String.join("; ", table.indexes());
+    return table.name() + ": " + table.rows() + " rows; " + indexes;
   }
 
   /** The turn that tells the model how its rewrite did, and asks for another. */
@@ -90,7 +123,11 @@ public final class RewritePrompt {
   }
 
   private static void addSql(List<String> parts, String heading, String sql) {
-    addText(parts, heading, sql.isBlank() ? "" : "```sql\n" + sql.strip() + "\n```");
+    addBlock(parts, heading, "sql", sql);
+  }
+
+  private static void addBlock(List<String> parts, String heading, String language, String code) {
+    addText(parts, heading, code.isBlank() ? "" : "```" + language + "\n" + code.strip() + "\n```");
   }
 
   private static void addText(List<String> parts, String heading, String text) {

@@ -9,10 +9,10 @@ import dev.queryarena.InputException;
 import dev.queryarena.agents.play.Episode.Slot;
 import dev.queryarena.env.Reset;
 import dev.queryarena.env.rewrite.Grader;
-import dev.queryarena.env.rewrite.RewriteAction;
 import dev.queryarena.env.rewrite.RewriteEnvironment;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.TaskSource;
+import dev.queryarena.env.rewrite.Workbench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +33,7 @@ import java.util.stream.Stream;
  *
  * @param settings what its results depend on, apart from the tasks
  * @param turns the most steps in an episode
+ * @param toolCalls the most in an episode
  */
 public record Campaign(
     String agent,
@@ -40,7 +41,9 @@ public record Campaign(
     Player player,
     TaskSource tasks,
     Grader grader,
-    int turns) {
+    Workbench workbench,
+    int turns,
+    int toolCalls) {
 
   /** Hears of a run's progress, from several threads. */
   public interface Listener {
@@ -109,11 +112,9 @@ public record Campaign(
     RewriteTask task = tasks.task(slot.taskId(), slot.seed());
     // This comes first, so that a faulty task costs no tokens.
     double unchanged = grader.grade(task, task.slowQuery()).total();
-    RewriteEnvironment game = new RewriteEnvironment(tasks, grader, turns);
-    Player.Answer answer =
-        player.play(
-            game.reset(new Reset(slot.taskId(), slot.seed())),
-            sql -> game.step(new RewriteAction(sql)).observation());
+    RewriteEnvironment game = new RewriteEnvironment(tasks, grader, turns, workbench, toolCalls);
+    game.reset(new Reset(slot.taskId(), slot.seed()));
+    Player.Answer answer = player.play(game);
     return new Episode(
         Episode.FORMAT_VERSION,
         agent,
@@ -131,6 +132,7 @@ public record Campaign(
         answer.outputTokens(),
         answer.cutOff(),
         answer.replies(),
+        answer.transcript(),
         answer.rules(),
         digest(task),
         new TreeMap<>(settings));

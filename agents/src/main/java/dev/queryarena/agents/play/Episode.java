@@ -1,6 +1,7 @@
 package dev.queryarena.agents.play;
 
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
@@ -36,6 +37,7 @@ public record Episode(
     long outputTokens,
     boolean cutOff,
     List<String> replies,
+    JsonNode transcript,
     List<String> rules,
     String taskDigest,
     Map<String, String> settings) {
@@ -64,6 +66,7 @@ public record Episode(
         outputTokens,
         cutOff,
         replies,
+        transcript,
         rules,
         taskDigest,
         settings);

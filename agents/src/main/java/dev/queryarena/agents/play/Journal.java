@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queryarena.InputException;
 import dev.queryarena.io.Json;
 import java.io.Closeable;
@@ -87,9 +88,11 @@ public final class Journal implements Closeable {
         throw InputException.at(
             file, number, "written by a newer QueryArena; upgrade to resume it");
       }
-      if (!tree.isObject()) {
+      if (!(tree instanceof ObjectNode fields)) {
         throw foreign(number);
       }
+      // The first version kept none.
+      fields.putIfAbsent("transcript", fields.arrayNode());
       return Json.MAPPER
           .reader()
           .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)

@@ -1,7 +1,5 @@
 package dev.queryarena.agents.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.queryarena.agents.play.Player;
 import dev.queryarena.agents.rules.edit.Edits;
 import dev.queryarena.datasets.tasks.AdHocTasks;
@@ -9,17 +7,19 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.Grade;
+import dev.queryarena.env.rewrite.RewriteAction;
+import dev.queryarena.env.rewrite.RewriteEnvironment;
 import dev.queryarena.env.rewrite.RewriteObservation;
 import dev.queryarena.graders.rewrite.RewriteGrader;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.CounterexampleSearch;
+import dev.queryarena.io.Json;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Plays the rewrite game with {@link RuleRewriter}. It reads only the schema and the slow query,
@@ -48,10 +48,18 @@ public final class RuleAgent implements Player {
   }
 
   @Override
-  public Answer play(RewriteObservation start, Function<String, RewriteObservation> step) {
-    Rewrite rewrite = rewrite(start);
-    Grade grade = requireNonNull(step.apply(rewrite.sql()).feedback());
-    return new Answer(rewrite.sql(), grade, List.of(), 0, 0, false, rewrite.rules());
+  public Answer play(RewriteEnvironment game) {
+    Rewrite rewrite = rewrite(game.observe());
+    Grade grade = game.step(new RewriteAction(rewrite.sql())).reward().grade();
+    return new Answer(
+        rewrite.sql(),
+        grade,
+        List.of(),
+        Json.MAPPER.createArrayNode(),
+        0,
+        0,
+        false,
+        rewrite.rules());
   }
 
   /** The best rewrite that it can vouch for, or else the slow query as it is. */

@@ -119,6 +119,28 @@ class ModelClientTest {
   }
 
   @Test
+  void anthropicGetsItsSignedThoughtBackWithAToolsResult() {
+    String call =
+        "{\"type\":\"tool_use\",\"id\":\"t1\",\"name\":\"check\",\"input\":{\"query\":\"q\"}}";
+    server
+        .then(200, ANTHROPIC_MESSAGE.replace("{\"type\":\"text\",\"text\":\"SELECT 1\"}", call))
+        .then(200, ANTHROPIC_MESSAGE);
+    LanguageModel model = client(at(Provider.ANTHROPIC).thinkingBudget(4000), Map.of());
+
+    Message turn = model.reply(QUESTION, LanguageModel.Tools.OFFERED).message();
+    Message result = Message.tool(turn.toolCalls().get(0), "Fine.");
+    model.reply(List.of(QUESTION.get(1), turn, result), LanguageModel.Tools.SPENT);
+
+    assertThat(turn.toolCalls().get(0).function().arguments())
+        .isEqualToIgnoringWhitespace("{\"query\":\"q\"}");
+    assertThat(sent("tools")).allMatch(tools -> tools.contains("run_on_sample"));
+    assertThat(sent("tool_choice")).containsExactly("", "{\"type\":\"none\"}");
+    assertThat(sent("messages").get(1))
+        .containsSubsequence(
+            "\"signature\":\"c2ln\"", "\"tool_use\"", "\"tool_use_id\":\"t1\"", "Fine.");
+  }
+
+  @Test
   void leavesThinkingToTheModelUnlessTold() {
     server.then(200, ANTHROPIC_MESSAGE).then(200, ANTHROPIC_MESSAGE);
 

@@ -11,11 +11,13 @@ import dev.queryarena.agents.llm.Message;
 import dev.queryarena.agents.llm.ModelAgent;
 import dev.queryarena.agents.llm.Reply;
 import dev.queryarena.agents.llm.RequestRejected;
+import dev.queryarena.agents.llm.RewritePrompt;
 import dev.queryarena.agents.play.Episode.Slot;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.env.rewrite.Workbench;
 import dev.queryarena.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,10 +99,12 @@ class CampaignTest {
       return new Campaign(
               "scripted",
               settings,
-              new ModelAgent(model),
+              new ModelAgent(model, new RewritePrompt(1)),
               TaskLibrary.builtIn(),
               SCORE_IS_THE_TEXT,
-              turns)
+              Workbench.NONE,
+              turns,
+              0)
           .run(slots, journal, concurrency, STRICT);
     }
   }
@@ -143,7 +147,7 @@ class CampaignTest {
   void answersOfTheFirstGraderAreGradedAgainAndNotAskedForAgain() throws IOException {
     run(script(0.8), 1, 1, 1);
     ObjectNode line = (ObjectNode) Json.MAPPER.readTree(Files.readString(file()));
-    line.put("total", 0.99).remove(List.of("grader_version", "task_ungradable"));
+    line.put("total", 0.99).remove(List.of("grader_version", "task_ungradable", "transcript"));
     Files.writeString(file(), line + "\n");
 
     assertThat(run(script(0.7), 2, 1, 1)).extracting(Episode::total).containsExactly(0.8, 0.7);

@@ -19,7 +19,19 @@ class RuleAgentTest {
     return new RuleAgent(H2)
         .rewrite(
             new RewriteObservation(
-                "", 0, Difficulty.EASY, RuleCase.DDL, sql, "", "", List.of(), 1, null));
+                "",
+                0,
+                Difficulty.EASY,
+                RuleCase.DDL,
+                sql,
+                "",
+                "",
+                List.of(),
+                "",
+                List.of(),
+                1,
+                0,
+                null));
   }
 
   @Test

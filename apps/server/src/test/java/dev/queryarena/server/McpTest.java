@@ -57,7 +57,14 @@ final class McpTest {
       assertThat(client.listTools().tools())
           .extracting(McpSchema.Tool::name)
           .containsExactly(
-              "list_tasks", "get_task", "explain_query", "check_queries", "submit_query");
+              "list_tasks",
+              "get_task",
+              "explain_query",
+              "check_queries",
+              "submit_query",
+              "explain",
+              "run_on_sample",
+              "check");
       assertThat(call(client, "list_tasks", Map.of()).findValuesAsText("id")).contains(EASY);
       String slow = call(client, "get_task", Map.of("task_id", EASY)).path("slow_query").asText();
       assertThat(
@@ -269,7 +276,7 @@ final class McpTest {
       bare.send(rpc("tools/list", Map.of()));
 
       JsonNode listed = bare.receive();
-      assertThat(listed.at("/result/tools")).hasSize(5);
+      assertThat(listed.at("/result/tools")).hasSize(8);
       assertThat(framed.ask("mcp", rpc("tools/list", Map.of()))).isEqualTo(listed);
     }
   }

@@ -39,6 +39,12 @@ final class OwnTasksTest {
     assertThat(tool("get_task", Map.of("task_id", "all")))
         .contains("INSERT INTO t")
         .doesNotContain("zq_secret", "7731");
+    assertThat(server.lastPlannedOn.toString()).doesNotContain("zq_secret");
+    for (String name : List.of("explain", "run_on_sample", "check")) {
+      assertThat(tool(name, Map.of("task_id", "all", "query", "SELECT * FROM t")))
+          .contains("\"isError\":false")
+          .doesNotContain("zq_secret", "7731");
+    }
     assertThat(tool("explain_query", Map.of("task_id", "all", "query", "SELECT s FROM t")))
         .contains("plan");
     assertThat(server.lastPlannedOn.rowCount()).isPositive();

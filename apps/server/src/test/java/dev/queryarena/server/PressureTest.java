@@ -175,6 +175,8 @@ final class PressureTest {
     settings.workers = 1;
     try (TestServer server = settings.start();
         TestSocket runaway = server.socket("/ws")) {
+      // Graders of a task would wait for one that stalled while building its suite.
+      server.post("/grade", BATCH);
       runaway.ask("reset", Map.of("task_id", EASY, "max_steps", 2));
       String tooManyRows =
           "SELECT count(*) FROM generate_series(1, 100000) a(n), generate_series(1, 100000) b(n) WHERE a.n + b.n < 0";

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.queryarena.agents.tools.EngineWorkbench;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.env.Reset;
@@ -16,6 +17,7 @@ import dev.queryarena.env.join.JoinGame;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinObservation;
 import dev.queryarena.env.rewrite.RewriteEnvironment;
+import dev.queryarena.env.rewrite.RewriteTool;
 import dev.queryarena.io.Json;
 import dev.queryarena.server.load.LoadGenerator;
 import dev.queryarena.server.load.Round;
@@ -130,7 +132,13 @@ final class SocketTest {
 
   @Test
   void drawsTheTasksThatTheLibraryDrawsFromASeed() {
-    RewriteEnvironment local = new RewriteEnvironment(TaskLibrary.builtIn(), (task, sql) -> null);
+    RewriteEnvironment local =
+        new RewriteEnvironment(
+            TaskLibrary.builtIn(),
+            (task, sql) -> null,
+            1,
+            new EngineWorkbench(TestServer.H2, TaskLibrary.builtIn()),
+            RewriteTool.USUAL_BUDGET);
     try (TestSocket socket = server.socket("/ws")) {
       assertThat(socket.ask("reset", Map.of("seed", 7)).get("observation").toString())
           .isEqualTo(Json.line(local.reset(Reset.seeded(7))));

@@ -31,7 +31,7 @@ final class TestServer implements AutoCloseable {
   static final Supplier<JoinDataset> SHOP =
       Suppliers.memoize(() -> JoinDatasets.load(JoinDatasets.SHOP));
 
-  private static final Supplier<Engine> H2 = Suppliers.memoize(Engines::h2);
+  static final Supplier<Engine> H2 = Suppliers.memoize(Engines::h2);
   private static final Supplier<TestServer> SHARED = Suppliers.memoize(() -> new Builder().start());
 
   /** Runs before each call on the engine: a test's way to stall it or make it fail. */
@@ -109,7 +109,7 @@ final class TestServer implements AutoCloseable {
             return engineAvailable;
           }
           hindrance.beforeEngineCall();
-          if (method.getName().equals("explain")) {
+          if (List.of("explain", "analyze").contains(method.getName())) {
             lastPlannedOn = (Snapshot) arguments[0];
           }
           try {

@@ -92,7 +92,8 @@ public final class RowGrader {
           task.difficulty(),
           grades.get(answer, () -> grader.grade(task, sql)),
           Replies.sql(sql),
-          task.slowQuery());
+          task.slowQuery(),
+          submission.transcript());
     } catch (ExecutionException | RuntimeException e) {
       Throwable cause =
           e instanceof UncheckedExecutionException && e.getCause() != null ? e.getCause() : e;

@@ -109,10 +109,10 @@ class ThreadedReplayTest {
         List.of(
             Submission.of("a", "no_such_task", 0, "SELECT 1"),
             Submission.of("a", TASK, 0, "bug"),
-            new Submission("a", "mine", 0, "SELECT 1", SCHEMA, "SELECT a FROM t"),
-            new Submission("b", "mine", 0, "SELECT 1", SCHEMA, "SELECT a + 1 FROM t"),
-            new Submission("a", TASK, 0, "SELECT 1", SCHEMA, "SELECT a FROM t"),
-            new Submission("a", "broken", 0, "SELECT 1", "CREATE TABLE (", "SELECT 1"));
+            new Submission("a", "mine", 0, "SELECT 1", SCHEMA, "SELECT a FROM t", null),
+            new Submission("b", "mine", 0, "SELECT 1", SCHEMA, "SELECT a + 1 FROM t", null),
+            new Submission("a", TASK, 0, "SELECT 1", SCHEMA, "SELECT a FROM t", null),
+            new Submission("a", "broken", 0, "SELECT 1", "CREATE TABLE (", "SELECT 1", null));
 
     assertThat(attempts(play("run", rows, buggy, 2)))
         .map(a -> a instanceof UngradedRow row ? row.message() : ((RewriteAttempt) a).slowQuery())

@@ -7,7 +7,6 @@ import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
-import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +21,7 @@ public abstract class TaskData {
 
   private final String ddl;
   private final Supplier<Schema> schema;
-  private final ConcurrentMap<List<TableDef>, String> samples = cache();
+  private final ConcurrentMap<List<TableDef>, Snapshot> samples = cache();
 
   /** The workload of every task that needs none of its own. */
   final Supplier<Snapshot> shared = Suppliers.memoize(() -> sharedAt(1));
@@ -95,17 +94,16 @@ public abstract class TaskData {
   /** The same data at {@code scale} times the size, made anew. */
   public abstract Snapshot scaled(String query, QueryFootprint footprint, double scale);
 
-  /** A few rows of the tables that the query reads, as INSERT statements. */
-  public abstract String sample(String query, QueryFootprint footprint);
+  /** A few rows of the tables that the query reads. */
+  public abstract Snapshot sample(String query, QueryFootprint footprint);
 
   /** Reads all that the rows depend on, so that any mistake in it is thrown now. */
   public abstract void vet();
 
   abstract Snapshot sharedAt(double scale);
 
-  final String sharedSample(Supplier<Snapshot> data, QueryFootprint footprint) {
-    return samples.computeIfAbsent(
-        footprint.tables(), tables -> InsertScript.text(SampleRows.of(data.get(), tables)));
+  final Snapshot sharedSample(Supplier<Snapshot> data, QueryFootprint footprint) {
+    return samples.computeIfAbsent(footprint.tables(), tables -> SampleRows.of(data.get(), tables));
   }
 
   private static <K, V> ConcurrentMap<K, V> cache() {
@@ -164,10 +162,10 @@ public abstract class TaskData {
     }
 
     @Override
-    public String sample(String query, QueryFootprint footprint) {
+    public Snapshot sample(String query, QueryFootprint footprint) {
       return shares(footprint)
           ? sharedSample(shared, footprint)
-          : InsertScript.text(SampleRows.of(workload(query, footprint).get(), footprint.tables()));
+          : SampleRows.of(workload(query, footprint).get(), footprint.tables());
     }
 
     @Override
@@ -214,7 +212,7 @@ public abstract class TaskData {
     }
 
     @Override
-    public String sample(String query, QueryFootprint footprint) {
+    public Snapshot sample(String query, QueryFootprint footprint) {
       return sharedSample(smallest, footprint);
     }
 

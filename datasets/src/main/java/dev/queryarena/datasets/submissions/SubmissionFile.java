@@ -1,5 +1,6 @@
 package dev.queryarena.datasets.submissions;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.InputException;
 import dev.queryarena.datasets.records.RecordFile;
 import dev.queryarena.datasets.records.UserRecord;
@@ -7,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a submissions file, in any format that {@link RecordFile} reads. */
 public final class SubmissionFile {
@@ -16,6 +18,7 @@ public final class SubmissionFile {
   private static final String SEED = "seed";
   private static final String SCHEMA = "schema_ddl";
   private static final String SLOW_QUERY = "slow_query";
+  private static final String TRANSCRIPT = "transcript";
   private static final int MAX_NAME_CHARACTERS = 200;
 
   private SubmissionFile() {}
@@ -29,7 +32,7 @@ public final class SubmissionFile {
     RecordFile.read(
         file,
         List.of(AGENT, TASK_ID, QUERY),
-        List.of(SEED, SCHEMA, SLOW_QUERY),
+        List.of(SEED, SCHEMA, SLOW_QUERY, TRANSCRIPT),
         record -> rows.accept(row(record)));
   }
 
@@ -57,7 +60,18 @@ public final class SubmissionFile {
     // An agent that answered nothing has made an attempt, which the grader calls invalid.
     String query = record.text(QUERY);
     return new Submission(
-        agent, taskId, seed(record), query == null ? "" : query, schema, slowQuery);
+        agent,
+        taskId,
+        seed(record),
+        query == null ? "" : query,
+        schema,
+        slowQuery,
+        transcript(record));
+  }
+
+  private static @Nullable JsonNode transcript(UserRecord record) {
+    JsonNode value = record.value(TRANSCRIPT);
+    return value.isEmpty() && value.asText("").isBlank() ? null : value;
   }
 
   private static String name(UserRecord record, String field) {

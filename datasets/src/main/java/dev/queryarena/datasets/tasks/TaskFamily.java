@@ -8,9 +8,11 @@ import dev.queryarena.datasets.generate.TaskData;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.QueryGate;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -85,12 +87,21 @@ final class TaskFamily {
         data.ddl(),
         slow,
         fill.apply(template.description()),
-        sample == null ? data.shown().sample(slow, footprint.get()) : sample,
+        sample == null ? InsertScript.text(data.shown().sample(slow, footprint.get())) : sample,
         template.hints().stream().map(fill).toList(),
         reference != null ? fill.apply(reference) : template.alreadyGood() ? slow : null,
         template.alreadyGood(),
         data.workload(slow, footprint.get()),
         data.shown().workload(slow, footprint.get()));
+  }
+
+  /** A pack's own sample is free text, and may be there to keep the workload's rows from view. */
+  Snapshot sample(long seed) {
+    TaskData source =
+        template.sampleData() == null
+            ? data.shown()
+            : TaskData.loaded(data.ddl(), template.place(), schema -> Map.of(), false);
+    return source.sample(variants.filler(seed).apply(template.slowQuery().get()), footprint.get());
   }
 
   Snapshot scaled(double scale) {

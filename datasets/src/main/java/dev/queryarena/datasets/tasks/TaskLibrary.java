@@ -136,6 +136,11 @@ public final class TaskLibrary implements TaskSource {
     return family(taskId).scaled(scale);
   }
 
+  /** The rows of the instance's {@code sample_data}; generated ones if its pack wrote that text. */
+  public Snapshot sample(String taskId, long seed) {
+    return family(taskId).sample(seed);
+  }
+
   /** Changes whenever a row that the task loads from a file does. */
   public String loadedRowsDigest(String taskId) {
     return family(taskId).data.loadedRowsDigest();

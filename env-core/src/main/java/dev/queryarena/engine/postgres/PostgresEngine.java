@@ -127,6 +127,11 @@ final class PostgresEngine implements Engine {
   }
 
   @Override
+  public Measurement analyze(Snapshot workload, Query query, long workLimit) {
+    return inSession(session -> session.analyze(workload, query, workLimit));
+  }
+
+  @Override
   public Database open(Schema schema) {
     return onLiveServer(current -> new PostgresDatabase(current.scratch, schema));
   }

@@ -4,10 +4,12 @@ import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ResultTable;
 import dev.queryarena.engine.support.SessionPool;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -82,9 +84,24 @@ final class PostgresSession implements SessionPool.Session {
         });
   }
 
+  Measurement analyze(Snapshot workload, Query query, long workLimit) {
+    Outcome plan = explain(PlanWork.EXPLAIN, workload, query, Limits.timeFor(workLimit));
+    if (!(plan instanceof ResultTable table)) {
+      return new Measurement(plan, 0);
+    }
+    String json = String.valueOf(table.rows().get(0).get(0));
+    long work = PlanWork.of(json);
+    return new Measurement(
+        work > workLimit ? QueryFailure.tooMuchWork() : ActualPlan.of(json), work);
+  }
+
   Outcome explain(Snapshot workload, Query query) {
-    List<String> sql = List.of("EXPLAIN " + query.engineText(workload.schema()));
-    Allowance allowance = Allowance.forQueries(Limits.SMALL_DATABASE_TIME, 1, workload.rowCount());
+    return explain("EXPLAIN ", workload, query, Limits.SMALL_DATABASE_TIME);
+  }
+
+  private Outcome explain(String command, Snapshot workload, Query query, Duration timeout) {
+    List<String> sql = List.of(command + query.engineText(workload.schema()));
+    Allowance allowance = Allowance.forQueries(timeout, 1, workload.rowCount());
     return guard(
         () -> {
           try {

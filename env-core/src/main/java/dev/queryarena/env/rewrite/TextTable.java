@@ -29,6 +29,24 @@ public record TextTable(
     return row.stream().map(value -> value == null ? null : SqlText.display(value)).toList();
   }
 
+  /** The same, with no cell longer than so many characters. */
+  public TextTable narrowed(int characters) {
+    List<List<@Nullable String>> shorter = new ArrayList<>();
+    for (List<@Nullable String> row : rows) {
+      shorter.add(row.stream().map(cell -> cell == null ? null : cut(cell, characters)).toList());
+    }
+    return new TextTable(title, columns, shorter, rowCount);
+  }
+
+  /** Shortens text for display, and never between the halves of a character. */
+  public static String cut(String text, int characters) {
+    if (text.length() <= characters) {
+      return text;
+    }
+    int end = characters - "...".length();
+    return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + "...";
+  }
+
   /** The title, and the rows in columns under it. */
   public String draw() {
     if (rowCount == 0) {

@@ -55,6 +55,20 @@ class PostgresEngineTest extends EngineContract {
   }
 
   @Test
+  void anAnalysedPlanHasActualRowsAndNothingThatVaries() {
+    Query query = Query.parse("SELECT id FROM players p WHERE id % 2 = 0 ORDER BY -id");
+
+    assertThat(rows(engine.analyze(league(10), query, 1000).outcome()))
+        .extracting(row -> row.get(0))
+        .containsExactly(
+            "Sort (actual rows=50 loops=1)",
+            "  Sort Key: ((- id))",
+            "  -> Seq Scan on players p (actual rows=50 loops=1)",
+            "    Filter: ((id % 2) = 0)",
+            "    Rows Removed by Filter: 50");
+  }
+
+  @Test
   void aTransactionElsewhereChangesNoPlan() throws SQLException {
     Query query = Query.parse("SELECT count(*) FROM players WHERE id > 2000");
     Outcome alone = engine.explain(league(300), query);

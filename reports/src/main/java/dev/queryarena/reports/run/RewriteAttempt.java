@@ -2,11 +2,14 @@ package dev.queryarena.reports.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Verdict;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** A submission with its grade on one engine. */
 public record RewriteAttempt(
@@ -17,8 +20,22 @@ public record RewriteAttempt(
     Difficulty difficulty,
     @JsonUnwrapped Grade grade,
     String rewrittenQuery,
-    String slowQuery)
+    String slowQuery,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode transcript)
     implements Attempt {
+
+  /** Without a transcript. */
+  public RewriteAttempt(
+      String agent,
+      String taskId,
+      long seed,
+      String engine,
+      Difficulty difficulty,
+      Grade grade,
+      String rewrittenQuery,
+      String slowQuery) {
+    this(agent, taskId, seed, engine, difficulty, grade, rewrittenQuery, slowQuery, null);
+  }
 
   public RewriteAttempt {
     requireNonNull(agent, "agent is missing");

@@ -27,7 +27,21 @@ function showRewrite(attempt, row) {
     findings?.length > 0 && el('ul', {}, findings.map(finding =>
       el('li', {}, `${finding.message} (${finding.score} −${finding.penalty})`))),
     sideBySide(titled('Original', el('pre', {}, attempt.slow_query)), titled('Rewrite', el('pre', {}, attempt.rewritten_query))),
-    counterexample(attempt, 'The original', 'The rewrite'));
+    counterexample(attempt, 'The original', 'The rewrite'),
+    attempt.transcript != null && transcript(attempt.transcript));
+}
+
+// A submission may bring any JSON here; chat messages are laid out, and the rest is shown as it is.
+function transcript(turns) {
+  const text = value => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+  const call = use => (use?.function ? `${text(use.function.name)} ${text(use.function.arguments)}` : text(use));
+  const draw = turn => {
+    if (typeof turn?.role !== 'string') return el('pre', {}, text(turn));
+    const parts = [turn.content && text(turn.content), ...[turn.tool_calls ?? []].flat().map(call)];
+    return el('details', {open: turn.role === 'assistant' || turn.role === 'tool'},
+      el('summary', {}, turn.role), parts.filter(Boolean).map(part => el('pre', {}, part)));
+  };
+  return titled('Transcript', [turns].flat().map(draw));
 }
 
 // Reads "((a join b) join c)" into nodes that know their tables.

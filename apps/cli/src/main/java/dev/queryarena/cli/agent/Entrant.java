@@ -11,6 +11,7 @@ import java.util.function.Function;
  * @param settings what its answers depend on
  * @param samples episodes for each instance of a task
  * @param turns the most steps in an episode
+ * @param toolCalls the most in an episode
  * @param concurrency episodes under way at once
  */
 record Entrant(
@@ -19,4 +20,5 @@ record Entrant(
     Function<Engine, Player> player,
     int samples,
     int turns,
+    int toolCalls,
     int concurrency) {}

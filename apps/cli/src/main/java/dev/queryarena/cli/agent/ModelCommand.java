@@ -7,10 +7,12 @@ import dev.queryarena.agents.llm.ModelClient;
 import dev.queryarena.agents.llm.ModelSettings;
 import dev.queryarena.agents.llm.RewritePrompt;
 import dev.queryarena.commands.OutputOptions;
+import dev.queryarena.env.rewrite.RewriteTool;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,11 +31,13 @@ import picocli.CommandLine.Option;
     footer = {
       "  queryarena agent run --provider openai --model NAME --split test --out a.jsonl",
       "  queryarena agent run --base-url http://localhost:11434/v1 --model NAME --out b.jsonl",
-      "  queryarena agent run --model NAME --samples 4 --turns 3 --out c.jsonl"
+      "  queryarena agent run --model NAME --samples 4 --turns 3 --out c.jsonl",
+      "  queryarena agent run --model NAME --tools --out d.jsonl"
     })
 final class ModelCommand implements Callable<Integer> {
   private static final int MAX_SAMPLES = 1000;
   private static final int MAX_TURNS = 100;
+  private static final int MAX_TOOL_CALLS = 1000;
   private static final int MAX_CONCURRENCY = 256;
 
   @Mixin private ModelOptions model = new ModelOptions();
@@ -65,6 +69,22 @@ final class ModelCommand implements Callable<Integer> {
   private int turns = 1;
 
   @Option(
+      names = "--tools",
+      arity = "0..1",
+      fallbackValue = "" + RewriteTool.USUAL_BUDGET,
+      paramLabel = "CALLS",
+      description =
+          "Let the model call explain, run_on_sample and check, so many times for each answer"
+              + " (with no number: ${FALLBACK-VALUE}).")
+  private int toolCalls;
+
+  @Option(
+      names = "--prompt-version",
+      paramLabel = "N",
+      description = "1 leaves out the plan and the tables' sizes (default: ${DEFAULT-VALUE}).")
+  private int promptVersion = RewritePrompt.NEWEST_VERSION;
+
+  @Option(
       names = "--concurrency",
       paramLabel = "N",
       description = "The most requests at once (default: ${DEFAULT-VALUE}).")
@@ -73,7 +93,7 @@ final class ModelCommand implements Callable<Integer> {
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "Its name on the leaderboard (default: the model's, with any turns).")
+      description = "Its name on the leaderboard (default: the model's, with any turns and tools).")
   private @Nullable String name;
 
   @Mixin private PlayOptions play = new PlayOptions();
@@ -84,23 +104,35 @@ final class ModelCommand implements Callable<Integer> {
     PlayOptions.requireCount("--samples", samples, MAX_SAMPLES);
     PlayOptions.requireCount("--turns", turns, MAX_TURNS);
     PlayOptions.requireCount("--concurrency", concurrency, MAX_CONCURRENCY);
+    if (toolCalls != 0) {
+      PlayOptions.requireCount("--tools", toolCalls, MAX_TOOL_CALLS);
+    }
+    RewritePrompt prompt = new RewritePrompt(promptVersion);
     if (name != null && name.isBlank()) {
       throw new InputException("--name is blank");
     }
     ModelSettings settings = settings();
     LanguageModel client = ModelClient.connect(settings);
     Map<String, String> identity = new HashMap<>(settings.identity());
-    identity.put("prompt_version", String.valueOf(RewritePrompt.VERSION));
-    // A best-of-several score must not pass for a first attempt's.
-    String defaultName = settings.model() + (turns == 1 ? "" : " (" + turns + " turns)");
+    identity.put("prompt_version", String.valueOf(promptVersion));
+    // A score that had help must not pass for a first attempt's.
+    StringJoiner help = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (turns > 1) {
+      help.add(turns + " turns");
+    }
+    if (toolCalls > 0) {
+      help.add(toolCalls + " tool calls");
+      identity.put("tools", String.valueOf(toolCalls));
+    }
     output.err().println("asking " + settings);
     return play.run(
         new Entrant(
-            Objects.requireNonNullElse(name, defaultName),
+            Objects.requireNonNullElse(name, settings.model() + help),
             identity,
-            engine -> new ModelAgent(client),
+            engine -> new ModelAgent(client, prompt),
             samples,
             turns,
+            toolCalls,
             concurrency),
         output);
   }

@@ -5,6 +5,7 @@ import dev.queryarena.agents.play.Campaign;
 import dev.queryarena.agents.play.Episode;
 import dev.queryarena.agents.play.Episode.Slot;
 import dev.queryarena.agents.play.Journal;
+import dev.queryarena.agents.tools.EngineWorkbench;
 import dev.queryarena.commands.EngineOptions;
 import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.commands.TaskOptions;
@@ -79,7 +80,9 @@ final class PlayOptions {
               entrant.player().apply(engine),
               library,
               new RewriteGrader(engine, RewriteGrader.Depth.DEEP),
-              entrant.turns());
+              new EngineWorkbench(engine, library),
+              entrant.turns(),
+              entrant.toolCalls());
       episodes = campaign.run(slots, journal, entrant.concurrency(), report);
     }
     return report.conclude(episodes);

@@ -24,6 +24,6 @@ final class RulesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     int cores = Runtime.getRuntime().availableProcessors();
-    return play.run(new Entrant(RuleAgent.NAME, Map.of(), RuleAgent::new, 1, 1, cores), output);
+    return play.run(new Entrant(RuleAgent.NAME, Map.of(), RuleAgent::new, 1, 1, 0, cores), output);
   }
 }

@@ -108,6 +108,36 @@ class AgentCommandTest {
   }
 
   @Test
+  void toolsAreAnsweredWithinTheirBudgetAndTheTranscriptReachesTheRun() throws IOException {
+    String wrong = Json.line(Map.of("query", WRONG));
+    provider
+        .then(200, MockProvider.toolCalls("check", wrong))
+        .then(200, MockProvider.toolCalls("explain", "{broken", "explain", wrong))
+        .then(200, reply(RIGHT));
+    Path run = folder.resolve("run");
+
+    Cli played = ask("--tools", 2);
+    Cli.run("replay", answers, "--tasks", folder.resolve("pack.yaml"), "--engine=h2", "--out", run);
+
+    assertThat(played.status()).as(played.err()).isZero();
+    JsonNode last = provider.requests.get(2).body();
+    assertThat(last.get("tools").findValuesAsText("name"))
+        .containsExactly("explain", "run_on_sample", "check");
+    assertThat(last.get("tool_choice").asText()).isEqualTo("none");
+    assertThat(last.at("/messages/1/content").asText()).contains("Rows visited", "calls left: 2");
+    assertThat(last.at("/messages/3/content").asText()).contains("INSERT INTO", "calls left: 1");
+    assertThat(last.at("/messages/5/content").asText()).contains("each takes", "calls left: 0");
+    assertThat(last.at("/messages/6/content").asText()).contains("no tool calls are left");
+    JsonNode attempt = Json.MAPPER.readTree(run.resolve("results.jsonl").toFile());
+    assertThat(attempt.get("agent").asText()).isEqualTo("mock (2 tool calls)");
+    assertThat(attempt.get("verdict").asText()).isEqualTo("correct");
+    assertThat(attempt.get("transcript")).hasSize(8);
+    assertThat(attempt.at("/transcript/2/tool_calls")).isEqualTo(last.at("/messages/2/tool_calls"));
+    assertThat(attempt.at("/transcript/3")).isEqualTo(last.at("/messages/3"));
+    assertThat(ask("--tools", 2, "--prompt-version", 1).err()).contains("another prompt_version");
+  }
+
+  @Test
   void aProvidersFailureIsNotStoredAndADraftEarnsNothing() throws IOException {
     provider.then(200, completion("```sql\nSELECT id FROM", "error"));
 
@@ -180,6 +210,7 @@ class AgentCommandTest {
   @ParameterizedTest
   @CsvSource({
     "--samples, 0, --samples must be from 1",
+    "--prompt-version, 3, version must be from 1 to 2",
     "--task, missing, there is no task 'missing'",
     "--thinking-budget, 2048, only with --provider anthropic"
   })

@@ -2,10 +2,12 @@ package dev.queryarena.cli.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.cli.Browser;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.io.Json;
 import dev.queryarena.reports.leaderboard.RunViews;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RewriteAttempt;
@@ -27,6 +29,12 @@ import org.openqa.selenium.support.ui.Select;
 class LeaderboardPageTest {
   private static final String HOSTILE = "<script>document.title='owned'</script>";
   private static final String AGENTS = "#rewrites .view > div:not(#pair) tbody td:nth-child(2)";
+  private static final String TRANSCRIPT =
+      """
+      [{"role": "user", "content": "Folded away."},
+       {"role": "assistant", "content": null,
+        "tool_calls": [{"function": {"name": "check", "arguments": "<b>bold</b>"}}]},
+       {"role": "tool", "content": "No difference."}, null, {"odd": 7}]""";
   private static final int TASKS = 400;
 
   @TempDir static Path folder;
@@ -107,8 +115,9 @@ class LeaderboardPageTest {
     browser.open(address);
 
     assertThat(browser.find("dialog[open]").getText())
-        .contains(
-            HOSTILE, "SELECT 'slow 399'", "SELECT '</pre> 399'", "INSERT INTO t VALUES (399)");
+        .contains(HOSTILE, "SELECT 'slow 399'", "SELECT '</pre> 399'", "INSERT INTO t VALUES (399)")
+        .containsSubsequence("Transcript", "check <b>bold</b>", "No difference.", "\"odd\": 7")
+        .doesNotContain("Folded away.");
 
     browser.find("dialog .actions button").click();
     browser.waitUntil(
@@ -184,7 +193,8 @@ class LeaderboardPageTest {
         task % 4 == 0 ? Difficulty.HARD : Difficulty.EASY,
         grade,
         "SELECT '</pre> " + task + "'",
-        "SELECT 'slow " + task + "'");
+        "SELECT 'slow " + task + "'",
+        task == TASKS - 1 ? Json.parse(TRANSCRIPT, JsonNode.class) : null);
   }
 
   private static JoinAttempt join(String agent, double multiple, String plan) {

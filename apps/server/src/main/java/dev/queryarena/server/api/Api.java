@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,15 @@ public final class Api {
   private final JsonNode declared;
 
   public Api(String name) {
+    this(name, Map.of());
+  }
+
+  /** The third layer is for what the code defines, and is laid over both files. */
+  public Api(String name, Map<String, Object> more) {
     this.name = name;
     try {
       openApi = YAML.readerForUpdating(YAML.readTree(resource("common"))).readValue(resource(name));
+      YAML.updateValue(openApi, more);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -108,7 +108,11 @@ public final class Request {
 
   /** The same, but due within so many seconds if that is sooner. */
   public Request within(double seconds) {
-    long nanos = Math.min(nanosLeft(), (long) (seconds * 1e9));
+    return dueIn(Math.min(nanosLeft(), (long) (seconds * 1e9)));
+  }
+
+  /** The same, due so long from now. */
+  public Request dueIn(long nanos) {
     return new Request(json, place, System.nanoTime() + nanos);
   }
 

@@ -11,8 +11,8 @@ import java.util.Map;
 public abstract class Game {
   public final Api api;
 
-  Game(String name) {
-    api = new Api(name);
+  Game(Api api) {
+    this.api = api;
   }
 
   public static Game rewrites(TaskLibrary tasks, Sandbox sandbox) {

@@ -7,6 +7,7 @@ import dev.queryarena.datasets.join.JoinSplit;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.graders.join.JoinGrader;
+import dev.queryarena.server.api.Api;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.grading.Sandbox;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ final class JoinOrderGame extends Game {
   private final Sandbox workers;
 
   JoinOrderGame(Map<String, JoinDataset> byName, Sandbox workers) {
-    super("joins");
+    super(new Api("joins"));
     byName.forEach(
         (name, dataset) -> datasets.put(name, new Served(dataset, catalog(name, dataset))));
     this.workers = workers;

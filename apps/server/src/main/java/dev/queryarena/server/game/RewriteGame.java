@@ -3,12 +3,16 @@ package dev.queryarena.server.game;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.ImmutableMap;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.RewriteTool;
+import dev.queryarena.server.api.Api;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.grading.Sandbox;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +29,12 @@ final class RewriteGame extends Game {
   private final TaskList catalog;
 
   RewriteGame(TaskLibrary library, Sandbox sandbox) {
-    super("queryarena");
+    super(
+        new Api(
+            "queryarena",
+            Map.of(
+                "x-tools",
+                Arrays.stream(RewriteTool.values()).map(RewriteGame::declared).toList())));
     this.library = library;
     this.sandbox = sandbox;
     Map<String, List<String>> idsBySplit = new LinkedHashMap<>();
@@ -33,6 +42,13 @@ final class RewriteGame extends Game {
         .collect(groupingBy(library::splitOf, TreeMap::new, toList()))
         .forEach((split, ids) -> idsBySplit.put(split.toString(), ids));
     catalog = new TaskList(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
+  }
+
+  private static Map<String, Object> declared(RewriteTool tool) {
+    return ImmutableMap.of(
+        "name", tool.toString(),
+        "description", tool.description(),
+        "inputSchema", Map.of("$ref", "#/components/schemas/ToolArguments"));
   }
 
   private Listed listed(String id) {

@@ -13,7 +13,9 @@ import dev.queryarena.env.rewrite.RewriteEnvironment;
 import dev.queryarena.env.rewrite.RewriteObservation;
 import dev.queryarena.env.rewrite.RewriteReward;
 import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.RewriteTool;
 import dev.queryarena.env.rewrite.TaskSource;
+import dev.queryarena.env.rewrite.ToolOutput;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.grading.Sandbox;
 import java.util.List;
@@ -31,7 +33,12 @@ final class RewritePlayer implements Seat {
   private static final int KEPT_CHARACTERS = 10_000;
 
   /** The options that an environment is built with. While they hold, its seeds run on. */
-  private record Rules(Sandbox sandbox, Supplier<List<String>> drawn, int maxSteps)
+  private record Rules(
+      Sandbox sandbox,
+      Supplier<List<String>> drawn,
+      EngineKind engine,
+      int maxSteps,
+      int maxToolCalls)
       implements TaskSource {
     @Override
     public List<String> taskIds() {
@@ -44,8 +51,11 @@ final class RewritePlayer implements Seat {
     }
   }
 
-  private record Episode(
-      Rules rules, RewriteEnvironment environment, RewriteTask task, EngineKind engine) {}
+  private record Episode(Rules rules, RewriteEnvironment environment, RewriteTask task) {
+    EngineKind engine() {
+      return rules.engine();
+    }
+  }
 
   private final RewriteGame game;
   private final Sandbox sandbox;
@@ -63,21 +73,37 @@ final class RewritePlayer implements Seat {
   @Override
   public CompletableFuture<RewriteObservation> reset(Request options) {
     TaskList catalog = game.catalog(options);
-    Rules rules = new Rules(sandbox, catalog.drawnIds(options), options.integer("max_steps"));
     EngineKind engine = sandbox.engine(options);
+    Rules rules =
+        new Rules(
+            sandbox,
+            catalog.drawnIds(options),
+            engine,
+            options.integer("max_steps"),
+            options.integer("max_tool_calls"));
     RewriteEnvironment environment =
         episode != null && episode.rules().equals(rules)
             ? episode.environment()
             : new RewriteEnvironment(
-                rules, (task, sql) -> Objects.requireNonNull(graded), rules.maxSteps());
-    RewriteObservation first =
-        environment.reset(
-            new Reset(
-                catalog.chosen(options).orElse(null),
-                options.optionalInteger("seed").orElse(null)));
-    episode = new Episode(rules, environment, sandbox.task(first.taskId(), first.seed()), engine);
-    lastStep = null;
-    return completedFuture(first);
+                rules,
+                (task, sql) -> Objects.requireNonNull(graded),
+                rules.maxSteps(),
+                sandbox.workbench(engine),
+                rules.maxToolCalls());
+    Reset reset =
+        new Reset(
+            catalog.chosen(options).orElse(null), options.optionalInteger("seed").orElse(null));
+    RewriteEnvironment.Draw draw = environment.draw(reset);
+    RewriteTask task = sandbox.task(draw.taskId(), draw.seed());
+    return sandbox
+        .profile(engine, task, options)
+        .thenApply(
+            profiled -> {
+              RewriteObservation first = environment.reset(reset);
+              episode = new Episode(rules, environment, task);
+              lastStep = null;
+              return first;
+            });
   }
 
   @Override
@@ -109,25 +135,47 @@ final class RewritePlayer implements Seat {
   public CompletableFuture<ToolCall> call(String tool, Request arguments) {
     return switch (tool) {
       case "list_tasks" -> completedFuture(ToolCall.of(game.catalog(arguments).listing(arguments)));
-      case "get_task" -> completedFuture(ToolCall.of(observe(arguments)));
-      case "explain_query" ->
-          sandbox.explain(engine(arguments), task(arguments), arguments).thenApply(ToolCall::of);
-      case "check_queries" ->
-          sandbox
-              .check(
-                  arguments.optionalText("ddl").orElseGet(() -> task(arguments).schemaDdl()),
-                  arguments)
-              .thenApply(ToolCall::of);
+      case "get_task" -> observe(arguments).thenApply(ToolCall::of);
       case "submit_query" -> submit(arguments);
-      default -> throw new IllegalArgumentException(tool);
+      default -> withinBudget(tool, arguments);
     };
   }
 
-  private RewriteObservation observe(Request arguments) {
+  /** A call is counted once it is answered, so one that the server was too busy for is free. */
+  private CompletableFuture<ToolCall> withinBudget(String tool, Request arguments) {
+    boolean needsEpisode = RewriteTool.named(tool).isPresent() && !arguments.has("task_id");
+    if (episode == null || (state().done() && !needsEpisode)) {
+      return look(tool, arguments).thenApply(ToolCall::of);
+    }
+    RewriteEnvironment environment = episode.environment();
+    environment.requireToolCall();
+    return look(tool, arguments)
+        .thenApply(
+            seen -> {
+              int left = environment.spendToolCall();
+              return ToolCall.of(
+                  seen instanceof ToolOutput output ? output.withCallsLeft(left) : seen);
+            });
+  }
+
+  private CompletableFuture<?> look(String tool, Request arguments) {
+    return switch (tool) {
+      case "explain_query" -> sandbox.explain(engine(arguments), task(arguments), arguments);
+      case "check_queries" ->
+          sandbox.check(
+              arguments.optionalText("ddl").orElseGet(() -> task(arguments).schemaDdl()),
+              arguments);
+      default ->
+          caller.use(
+              RewriteTool.named(tool).orElseThrow(), engine(arguments), task(arguments), arguments);
+    };
+  }
+
+  private CompletableFuture<RewriteObservation> observe(Request arguments) {
     Episode meant = episodeMeant(arguments);
-    int stepsLeft =
-        meant == null ? 1 : state().done() ? 0 : meant.rules().maxSteps() - state().stepCount();
-    return RewriteObservation.of(task(arguments), stepsLeft, null);
+    return meant == null
+        ? sandbox.observe(arguments, RewriteTool.USUAL_BUDGET)
+        : completedFuture(meant.environment().observe());
   }
 
   private CompletableFuture<ToolCall> submit(Request arguments) {

@@ -2,6 +2,7 @@ package dev.queryarena.server.game;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.queryarena.env.rewrite.ToolOutput;
 import dev.queryarena.io.Json;
 import dev.queryarena.server.api.ApiError;
 import java.util.List;
@@ -32,12 +33,13 @@ public record ToolCall(@Nullable Object data, @Nullable Double reward, @Nullable
   public ObjectNode result() {
     ObjectNode result = Json.MAPPER.createObjectNode();
     JsonNode tree = Json.MAPPER.valueToTree(data);
-    result
-        .putArray("content")
-        .addObject()
-        .put("type", "text")
-        .put("text", error == null ? tree.toString() : error.text());
-    result.put("isError", error != null).put("is_error", error != null);
+    String text =
+        error != null
+            ? error.text()
+            : data instanceof ToolOutput output ? output.text() : tree.toString();
+    boolean failed = error != null || (data instanceof ToolOutput output && output.failed());
+    result.putArray("content").addObject().put("type", "text").put("text", text);
+    result.put("isError", failed).put("is_error", failed);
     if (error == null) {
       List.of("structuredContent", "structured_content", "data")
           .forEach(name -> result.set(name, tree));

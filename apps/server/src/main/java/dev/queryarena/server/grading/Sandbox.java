@@ -1,24 +1,33 @@
 package dev.queryarena.server.grading;
 
 import dev.queryarena.InputException;
+import dev.queryarena.agents.tools.EngineWorkbench;
 import dev.queryarena.datasets.pairs.Pair;
 import dev.queryarena.datasets.pairs.PairResult;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
+import dev.queryarena.engine.Limits;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.RewriteObservation;
 import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.RewriteTool;
+import dev.queryarena.env.rewrite.TaskProfile;
+import dev.queryarena.env.rewrite.ToolOutput;
 import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.server.api.Metrics;
 import dev.queryarena.server.api.Request;
 import dev.queryarena.server.api.Routes;
 import dev.queryarena.sql.QueryGate;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -41,6 +50,22 @@ public final class Sandbox implements AutoCloseable {
       return run(engine, submission, grader -> grader.grade(task, submission.text(ANSWER)));
     }
 
+    public CompletableFuture<ToolOutput> use(
+        RewriteTool tool, EngineKind engine, RewriteTask task, Request arguments) {
+      String sql = arguments.text(RewriteTool.ARGUMENT);
+      return (ranAway || tool == RewriteTool.CHECK ? slowLane : mainLane)
+          .submit(
+              arguments,
+              () -> {
+                long start = System.nanoTime();
+                ToolOutput output = workbench(engine).use(tool, task, sql);
+                if (System.nanoTime() - start > Limits.SMALL_DATABASE_TIME.toNanos()) {
+                  ranAway = true;
+                }
+                return output;
+              });
+    }
+
     CompletableFuture<Grade> run(EngineKind engine, Request request, Function<Grader, Grade> work) {
       return (ranAway ? slowLane : mainLane)
           .submit(
@@ -58,6 +83,7 @@ public final class Sandbox implements AutoCloseable {
 
   private final TaskLibrary tasks;
   private final ServedEngines engines;
+  private final Map<EngineKind, EngineWorkbench> workbenches = new EnumMap<>(EngineKind.class);
   private final int workers;
   private final WorkQueue mainLane;
   private final WorkQueue slowLane;
@@ -75,6 +101,9 @@ public final class Sandbox implements AutoCloseable {
     this.workers = workers;
     this.metrics = metrics;
     engines = new ServedEngines(kinds, open);
+    for (EngineKind kind : kinds) {
+      workbenches.put(kind, new EngineWorkbench(() -> engines.get(kind).engine(), tasks));
+    }
     mainLane = new WorkQueue("worker", workers, queueSize);
     slowLane = new WorkQueue("slow-worker", Math.max(1, workers / 2), queueSize);
     metrics.gauge("queue_waiting", "Jobs waiting for a worker", mainLane::waiting);
@@ -142,6 +171,27 @@ public final class Sandbox implements AutoCloseable {
 
   public Caller newCaller() {
     return new Caller();
+  }
+
+  /** It runs SQL on the caller's thread, unless {@link #profile} has come first. */
+  public EngineWorkbench workbench(EngineKind engine) {
+    return Objects.requireNonNull(workbenches.get(engine));
+  }
+
+  /** Only a variant's first waits for a worker. */
+  public CompletableFuture<TaskProfile> profile(
+      EngineKind engine, RewriteTask task, Request request) {
+    EngineWorkbench workbench = workbench(engine);
+    return workbench.hasProfiled(task)
+        ? CompletableFuture.completedFuture(workbench.profile(task))
+        : mainLane.submit(request, () -> workbench.profile(task));
+  }
+
+  /** What a reset to the request's task would observe, given so many tool calls. */
+  public CompletableFuture<RewriteObservation> observe(Request request, int toolCalls) {
+    RewriteTask task = task(request);
+    return profile(engine(request), task, request)
+        .thenApply(profile -> RewriteObservation.of(task, profile, 1, toolCalls, null));
   }
 
   /** A plan's estimates and errors come from the rows, so private ones are not planned on. */

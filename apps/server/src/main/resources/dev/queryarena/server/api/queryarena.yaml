@@ -13,8 +13,9 @@ paths:
       tags: [Tasks]
       summary: See a task without starting an episode
       parameters:
-        - {name: task_id, in: path, required: true, schema: {type: string, maxLength: 255, examples: [easy_select_optimization]}}
+        - {name: task_id, in: path, required: true, schema: {$ref: '#/components/schemas/TaskInPath'}}
         - {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
+        - {name: engine, in: query, schema: {$ref: '#/components/schemas/Engine'}}
       responses:
         '200':
           description: What a reset would observe.
@@ -22,6 +23,25 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Observation'}
         default: {$ref: '#/components/responses/Error'}
+  /tasks/{task_id}/prompt:
+    get:
+      tags: [Tasks]
+      summary: A task as chat messages for a language model
+      parameters:
+        - {name: task_id, in: path, required: true, schema: {$ref: '#/components/schemas/TaskInPath'}}
+        - {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
+        - {name: engine, in: query, schema: {$ref: '#/components/schemas/Engine'}}
+        - {name: version, in: query, description: By default the newest., schema: {type: integer}}
+        - {name: max_tool_calls, in: query, description: The budget that it tells the model of., schema: {type: integer, minimum: 0, maximum: 1000}}
+      responses:
+        '200': {description: An object with `prompt` and `prompt_version`.}
+        default: {$ref: '#/components/responses/Error'}
+  /tools:
+    get:
+      tags: [Tasks]
+      summary: The tools of an episode, as functions for a language model
+      responses:
+        '200': {description: 'An object with `tools`, each with `name`, `description` and `parameters`.'}
   /grade:
     post:
       tags: [Grading]
@@ -113,6 +133,7 @@ paths:
 components:
   schemas:
     EnvName: {type: string, examples: [queryarena, joins]}
+    TaskInPath: {type: string, maxLength: 255, examples: [easy_select_optimization]}
     Rewrite: {type: string, description: One SELECT in PostgreSQL's dialect.}
     Ddl: {type: string, description: 'CREATE TABLE, ALTER TABLE ... ADD and CREATE INDEX statements.'}
     Score: {type: number, minimum: 0, maximum: 1}
@@ -131,6 +152,7 @@ components:
     ResetOptions:
       properties:
         max_steps: {type: integer, minimum: 1, maximum: 1000, default: 1}
+        max_tool_calls: {type: integer, minimum: 0, maximum: 1000, default: 10}
         engine: {$ref: '#/components/schemas/Engine'}
         injected_state:
           description: Start in this state, by playing its action on its task. OpenEnv's validator gives its oracle so.
@@ -142,6 +164,16 @@ components:
             engine: {$ref: '#/components/schemas/Engine'}
             last_action: {$ref: '#/components/schemas/GameAction'}
       examples: [{task_id: easy_select_optimization}]
+    ToolArguments:
+      description: In an episode, only the query is needed.
+      type: object
+      additionalProperties: false
+      required: [query]
+      properties:
+        query: {$ref: '#/components/schemas/Rewrite'}
+        task_id: {$ref: '#/components/schemas/TaskId'}
+        seed: {$ref: '#/components/schemas/Seed'}
+        engine: {$ref: '#/components/schemas/Engine'}
     GameAction:
       title: RewriteAction
       type: object
@@ -170,7 +202,7 @@ components:
     Observation:
       title: RewriteObservation
       type: object
-      required: [task_id, seed, difficulty, schema_ddl, slow_query, task_description, sample_data, hints, steps_left, feedback]
+      required: [task_id, seed, difficulty, schema_ddl, slow_query, task_description, sample_data, hints, plan, tables, steps_left, tool_calls_left, feedback]
       additionalProperties: false
       properties:
         task_id: {type: string}
@@ -181,7 +213,20 @@ components:
         task_description: {type: string}
         sample_data: {type: string, description: A few rows as INSERT statements.}
         hints: {type: array, items: {type: string}}
+        plan: {type: string, maxLength: 6000, description: "The slow query's, with actual rows."}
+        tables:
+          type: array
+          description: Those that the slow query reads.
+          maxItems: 24
+          items:
+            type: object
+            required: [name, rows, indexes]
+            properties:
+              name: {type: string}
+              rows: {type: integer}
+              indexes: {type: array, maxItems: 12, items: {type: string, maxLength: 100}}
         steps_left: {type: integer}
+        tool_calls_left: {type: integer}
         feedback:
           description: The grade of the last step.
           anyOf: [{$ref: '#/components/schemas/Grade'}, {type: 'null'}]
@@ -233,6 +278,7 @@ components:
         columns: {type: array, items: {type: string}}
         rows: {type: array, items: {type: array, items: {type: [string, 'null']}}}
         row_count: {type: integer}
+# The server adds those of RewriteTool.
 x-tools:
   - name: list_tasks
     description: List the tasks, each a slow SQL query to make faster.
@@ -242,7 +288,7 @@ x-tools:
       properties:
         split: {$ref: '#/components/schemas/Split'}
   - name: get_task
-    description: See a task's schema, slow query, sample rows and hints. In an episode, task_id may be left out.
+    description: See a task's schema, slow query, plan, sample rows and hints. In an episode, task_id may be left out.
     inputSchema:
       type: object
       additionalProperties: false
