@@ -1,7 +1,10 @@
 package dev.queryarena.commands;
 
+import dev.queryarena.datasets.generate.TpcBenchmark;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,14 +21,17 @@ public final class TaskOptions {
   @Option(
       names = "--tpch-scale",
       paramLabel = "FACTOR",
-      description = "The scale factor for tpch_q01 to tpch_q22 (default: ${DEFAULT-VALUE}).")
-  private double tpchScale = TaskLibrary.DEFAULT_TPCH_SCALE;
+      description =
+          "The scale factor at which tasks on TPC-H's schema are timed. tpch_q01 to tpch_q22 are graded at this or at 0.015, whichever is less.")
+  private @Nullable Double tpchScale;
 
   private @Nullable TaskLibrary library;
 
   public TaskLibrary library() {
     if (library == null) {
-      library = pack == null ? TaskLibrary.builtIn(tpchScale) : TaskLibrary.load(pack, tpchScale);
+      scaleFactors().forEach(TpcBenchmark::check);
+      library =
+          pack == null ? TaskLibrary.builtIn(tpchScale()) : TaskLibrary.load(pack, tpchScale());
     }
     return library;
   }
@@ -35,7 +41,13 @@ public final class TaskOptions {
     return pack;
   }
 
+  /** The scale factor at which TPC-H's queries are graded. */
   public double tpchScale() {
-    return tpchScale;
+    return Math.min(Objects.requireNonNullElse(tpchScale, 1.0), TaskLibrary.DEFAULT_TPCH_SCALE);
+  }
+
+  /** Those that the user chose, for timing. */
+  public Map<TpcBenchmark, Double> scaleFactors() {
+    return tpchScale == null ? Map.of() : Map.of(TpcBenchmark.TPCH, tpchScale);
   }
 }

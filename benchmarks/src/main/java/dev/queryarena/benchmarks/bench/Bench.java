@@ -4,8 +4,8 @@ import dev.queryarena.benchmarks.jmh.JmhOptions;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.benchmarks.join.JoinScorer;
-import dev.queryarena.benchmarks.latency.LatencySuite;
-import dev.queryarena.benchmarks.latency.TaskWorkload;
+import dev.queryarena.benchmarks.latency.SubmissionTimer;
+import dev.queryarena.benchmarks.latency.TimedData;
 import dev.queryarena.commands.Commands;
 import dev.queryarena.commands.EngineOptions;
 import dev.queryarena.commands.ExitStatus;
@@ -108,7 +108,7 @@ public class Bench implements Callable<Integer> {
       scoring.joins(datasets);
       if (timed()) {
         try (JmhSession jmh = new JmhSession(settings, folder(), output.err())) {
-          writer.timings(time(jmh, taskIds, datasets, engines));
+          writer.timings(time(jmh, writer, datasets, engines));
         }
       }
       run = writer.finish(notes(datasets, settings));
@@ -181,15 +181,19 @@ public class Bench implements Callable<Integer> {
   }
 
   private List<Timing> time(
-      JmhSession jmh, List<String> taskIds, List<JoinDataset> datasets, OpenEngines engines)
+      JmhSession jmh, RunWriter writer, List<JoinDataset> datasets, OpenEngines engines)
       throws IOException {
     String joinDataset = datasets.size() == 1 ? JoinDatasets.SHOP : JoinDatasets.JOINGYM;
     List<Timing> timings =
         new ArrayList<>(
             new HarnessSpeed(jmh, engines.byName()).run(joinDataset, jmhOptions.full()));
-    timings.addAll(
-        new LatencySuite(engines.byName(), jmh, QUERY_TIMEOUT, output.err())
-            .run(TaskWorkload.of("Query latency: tasks", TaskLibrary.builtIn(), taskIds, 1)));
+    SubmissionTimer timer = new SubmissionTimer(writer, QUERY_TIMEOUT, output.err());
+    timer.measure(
+        engines.byName(),
+        attempt -> TaskLibrary.builtIn().task(attempt.taskId(), attempt.seed()),
+        TimedData.WORKLOADS,
+        jmh);
+    timings.addAll(timer.record());
     return timings;
   }
 

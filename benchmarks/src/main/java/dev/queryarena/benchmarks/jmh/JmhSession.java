@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -57,7 +58,12 @@ public final class JmhSession implements AutoCloseable {
     this.settings = settings;
     this.folder = folder;
     this.err = err;
-    this.log = new PrintStream(Files.newOutputStream(RunFile.JMH_LOG.in(folder)), true, UTF_8);
+    this.log =
+        new PrintStream(
+            Files.newOutputStream(
+                RunFile.JMH_LOG.in(folder), StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+            true,
+            UTF_8);
     // JMH's lock is one file for the whole machine. A second JMH then only earns a warning in the
     // log.
     System.setProperty("jmh.ignoreLock", "true");
@@ -88,6 +94,15 @@ public final class JmhSession implements AutoCloseable {
             .toList();
     results.addAll(merged);
     return merged;
+  }
+
+  /** The score of each measured iteration, in one fork of a job with one benchmark. */
+  public List<Double> iterations(ChainedOptionsBuilder job) {
+    RunResult result = runOneFork(job).iterator().next();
+    results.add(result);
+    return result.getAggregatedResult().getIterationResults().stream()
+        .map(turn -> turn.getPrimaryResult().getScore())
+        .toList();
   }
 
   public Timing.Conditions conditions(@Nullable EngineInfo engine, String data) {

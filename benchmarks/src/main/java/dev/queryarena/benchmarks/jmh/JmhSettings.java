@@ -12,7 +12,11 @@ import java.time.Duration;
 public record JmhSettings(int forks, Duration warmUp, Duration measurement, Duration turn) {
   /** Fits the default {@code bench} into its three minutes, with wide intervals. */
   public static final JmhSettings QUICK =
-      new JmhSettings(3, Duration.ofSeconds(1), Duration.ofMillis(500), Duration.ofMillis(50));
+      new JmhSettings(3, Duration.ofSeconds(1), Duration.ofMillis(500), Duration.ofMillis(20));
+
+  /** For a rewrite beside its original: both meet the same JIT, so it need not have finished. */
+  public static final JmhSettings PAIRED =
+      new JmhSettings(5, Duration.ofSeconds(2), Duration.ofSeconds(1), Duration.ofMillis(50));
 
   /** On two cores, the JIT takes about eight seconds to compile H2. */
   public static final JmhSettings STANDARD =

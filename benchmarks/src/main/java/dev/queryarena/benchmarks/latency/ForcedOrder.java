@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.datasets.join.JoinSql;
-import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Outcome;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.join.JoinGraph;
 import dev.queryarena.env.join.JoinPlan;
@@ -37,7 +37,7 @@ final class ForcedOrder {
   }
 
   /** The order that the engine would use; empty if its plan does not read every relation. */
-  Optional<JoinPlan> explained(Query query, Database database) {
+  Optional<JoinPlan> explained(Query query, ReadableDatabase database) {
     Outcome outcome =
         database.query(Query.trusted("EXPLAIN (FORMAT JSON) " + query.text()), EXPLAIN_TIMEOUT);
     if (!(outcome instanceof ResultTable table)) {

@@ -40,7 +40,7 @@ final class ImdbFiles extends AbstractIterator<List<@Nullable Object>> {
   static TimedTables in(Path folder, Schema schema) {
     long bytes =
         schema.tables().stream().mapToLong(table -> file(folder, table).toFile().length()).sum();
-    return new TimedTables(
+    return TimedTables.filled(
         schema,
         String.format(Locale.ROOT, "IMDb's files, %,d bytes", bytes),
         false,

@@ -1,13 +1,14 @@
 package dev.queryarena.benchmarks.latency;
 
 import com.google.common.collect.Lists;
+import dev.queryarena.InputException;
 import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSession;
 import dev.queryarena.benchmarks.latency.LatencyWorkload.QuerySet;
 import dev.queryarena.commands.Progress;
-import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.reports.run.Timing;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -23,11 +24,8 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
 /** Times a workload on several engines: the same rows, results checked first, forks in turns. */
 public final class LatencySuite {
-  /** Each set holds a connection in this process and another in the fork. */
-  private static final int SETS_AT_ONCE = 16;
-
-  /** A query that passed its check may still be slow in a cold JVM, but must not hang it. */
-  private static final int FORK_TIMEOUT_FACTOR = 20;
+  /** Each set holds connections in this process and in the fork. */
+  static final int SETS_AT_ONCE = 16;
 
   private final Map<String, Engine> engines;
   private final JmhSession jmh;
@@ -42,6 +40,14 @@ public final class LatencySuite {
     this.err = err;
   }
 
+  /** Reads the option {@code --timeout}. */
+  public static Duration timeout(double seconds) {
+    if (!(seconds >= 0.001 && seconds <= 86_400)) {
+      throw new InputException("--timeout must be from 0.001 to 86400 seconds");
+    }
+    return Duration.ofMillis((long) (1000 * seconds));
+  }
+
   /** A timing for every query on every engine, those that could not be timed included. */
   public List<Timing> run(LatencyWorkload workload) throws IOException {
     List<Timing> timings = new ArrayList<>();
@@ -52,7 +58,7 @@ public final class LatencySuite {
         prepare(sets, targets);
         timings.addAll(measure(workload.suite(), targets, handoff));
       } finally {
-        targets.forEach(target -> target.databases.forEach(Database::close));
+        targets.forEach(target -> target.databases.forEach(ReadableDatabase::close));
       }
     }
     return timings;
@@ -68,10 +74,8 @@ public final class LatencySuite {
       QuerySet set = supplier.get();
       ResultCheck results = new ResultCheck(set.tables(), timeout);
       for (Target target : postgresFirst) {
-        err.println("Loading " + target.name + " with " + set.tables().description());
-        Database database = target.engine.open(set.tables().schema());
+        ReadableDatabase database = set.tables().open(target.engine, err);
         target.databases.add(database);
-        set.tables().loader().accept(database);
         List<TimedQuery> queries = set.queries().apply(target.engine, database);
         try (Progress progress = new Progress(err, "Checking on " + target.name, queries.size())) {
           for (TimedQuery query : queries) {
@@ -117,10 +121,9 @@ public final class LatencySuite {
   }
 
   private QueryRotation rotation(Target target, ForkHandoff handoff) {
-    Duration forkTimeout = timeout.multipliedBy(FORK_TIMEOUT_FACTOR);
     return new QueryRotation(
         target.databases.stream()
-            .map(database -> RotationJobs.site(database, handoff, forkTimeout))
+            .map(database -> RotationJobs.site(database, handoff, timeout))
             .toList(),
         target.runnable().stream()
             .map(entry -> new QueryRotation.Turn(entry.site, entry.query.label(), entry.sql, 1))
@@ -149,7 +152,7 @@ public final class LatencySuite {
   private static final class Target {
     final String name;
     final Engine engine;
-    final List<Database> databases = new ArrayList<>();
+    final List<ReadableDatabase> databases = new ArrayList<>();
     final List<Entry> entries = new ArrayList<>();
 
     Target(String name, Engine engine) {

@@ -1,7 +1,7 @@
 package dev.queryarena.benchmarks.latency;
 
-import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;
+import dev.queryarena.engine.ReadableDatabase;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -9,7 +9,8 @@ import java.util.function.Supplier;
 /** What a latency suite times: sets of queries, each on its own data, made when its turn comes. */
 public final class LatencyWorkload {
   /** {@code queries} is called for each engine, once the tables are loaded there. */
-  record QuerySet(TimedTables tables, BiFunction<Engine, Database, List<TimedQuery>> queries) {}
+  record QuerySet(
+      TimedTables tables, BiFunction<Engine, ReadableDatabase, List<TimedQuery>> queries) {}
 
   private final String suite;
   private final List<Supplier<QuerySet>> sets;

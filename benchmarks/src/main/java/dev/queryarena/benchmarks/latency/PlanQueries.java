@@ -6,7 +6,7 @@ import dev.queryarena.benchmarks.latency.TimedQuery.Obstacle;
 import dev.queryarena.commands.Progress;
 import dev.queryarena.datasets.join.CardinalityCounter;
 import dev.queryarena.datasets.join.JoinDataset;
-import dev.queryarena.engine.Database;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinPlan;
 import dev.queryarena.env.join.JoinQuery;
@@ -29,12 +29,12 @@ final class PlanQueries {
   private static final List<String> PLANNERS = List.of("exact", "independence", "random");
   private static final Duration COUNT_TIMEOUT = Duration.ofMinutes(30);
 
-  private final Database database;
+  private final ReadableDatabase database;
   private final CardinalityCounter counter;
   private final List<JoinAttempt> submitted;
 
   /** The submitted plans are timed beside the built-in planners'. */
-  PlanQueries(Database database, List<JoinAttempt> submitted) {
+  PlanQueries(ReadableDatabase database, List<JoinAttempt> submitted) {
     this.database = database;
     this.counter = new CardinalityCounter(database.connection(), COUNT_TIMEOUT);
     this.submitted = submitted;

@@ -1,9 +1,9 @@
 package dev.queryarena.benchmarks.latency;
 
 import dev.queryarena.benchmarks.latency.TimedQuery.Obstacle;
-import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Expectation;
 import dev.queryarena.reports.run.Timing;
@@ -26,7 +26,7 @@ final class ResultCheck {
   }
 
   /** The query, with its obstacle if it has one. */
-  TimedQuery check(TimedQuery query, String engine, Database database) {
+  TimedQuery check(TimedQuery query, String engine, ReadableDatabase database) {
     if (query.obstacle() != null) {
       return query;
     }

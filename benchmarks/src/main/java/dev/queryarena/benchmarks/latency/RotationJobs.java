@@ -9,7 +9,7 @@ import dev.queryarena.HarnessFault;
 import dev.queryarena.benchmarks.jmh.ForkHandoff;
 import dev.queryarena.benchmarks.jmh.JmhSettings;
 import dev.queryarena.engine.ConnectionUrl;
-import dev.queryarena.engine.Database;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.sql.syntax.SqlText;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -32,16 +32,22 @@ final class RotationJobs {
 
   private static final int MIN_MEASURED_LAPS = 2;
 
+  /** A query that passed its check may still be slow in a cold JVM, but must not hang it. */
+  private static final int FORK_TIMEOUT_FACTOR = 20;
+
   private RotationJobs() {}
 
   /** PostgreSQL's tables stay where they are. H2's reach the fork as a script. */
-  static QueryRotation.Site site(Database database, ForkHandoff handoff, Duration timeout) {
+  static QueryRotation.Site site(
+      ReadableDatabase database, ForkHandoff handoff, Duration checkTimeout) {
+    Duration timeout = checkTimeout.multipliedBy(FORK_TIMEOUT_FACTOR);
     Optional<ConnectionUrl> url = database.url();
     if (url.isPresent()) {
       // A workload of forced join orders has changed this setting.
       return new QueryRotation.Site(
           url.get().withSecrets(),
           List.of(
+              "SET TimeZone = 'UTC'",
               "SET statement_timeout = " + timeout.toMillis(),
               "SET join_collapse_limit = " + joinCollapseLimit(database)));
     }
@@ -63,21 +69,40 @@ final class RotationJobs {
       ForkHandoff handoff)
       throws IOException {
     int queries = rotation.turns().size();
+    return job(suite, engine, rotation, rotation.turns(), settings, handoff)
+        .warmupIterations(queries * warmUpLaps(settings, queries))
+        .measurementIterations(queries * measuredLaps(settings, queries));
+  }
+
+  /**
+   * The caller says how many iterations there are; those that are measured go through the turns.
+   */
+  static ChainedOptionsBuilder job(
+      String suite,
+      String engine,
+      QueryRotation rotation,
+      List<QueryRotation.Turn> measured,
+      JmhSettings settings,
+      ForkHandoff handoff)
+      throws IOException {
     TimeValue turn = TimeValue.milliseconds(settings.turn().toMillis());
     return new OptionsBuilder()
         .include(Pattern.quote(LatencyBenchmark.class.getName()))
         .param("suite", suite)
         .param("engine", engine)
-        .param(
-            "rotation",
-            rotation.turns().stream().map(QueryRotation.Turn::label).collect(joining(" ")))
+        .param("rotation", measured.stream().map(QueryRotation.Turn::label).collect(joining(" ")))
         .jvmArgsPrepend(handoff.send(rotation))
         .warmupTime(turn)
-        .warmupIterations(queries * laps(settings.warmUp(), settings, queries))
         .measurementTime(turn)
-        .measurementIterations(
-            queries * Math.max(MIN_MEASURED_LAPS, laps(settings.measurement(), settings, queries)))
         .syncIterations(false);
+  }
+
+  static int warmUpLaps(JmhSettings settings, int queries) {
+    return laps(settings.warmUp(), settings, queries);
+  }
+
+  static int measuredLaps(JmhSettings settings, int queries) {
+    return Math.max(MIN_MEASURED_LAPS, laps(settings.measurement(), settings, queries));
   }
 
   /** Each fork's sample for the query at that position in a rotation of so many. */
@@ -108,7 +133,7 @@ final class RotationJobs {
     return (int) LongMath.divide(least.toMillis(), settings.turn().toMillis() * queries, CEILING);
   }
 
-  private static String joinCollapseLimit(Database database) {
+  private static String joinCollapseLimit(ReadableDatabase database) {
     try (Statement statement = database.connection().createStatement();
         ResultSet row = statement.executeQuery("SHOW join_collapse_limit")) {
       row.next();

@@ -21,44 +21,38 @@ public final class TaskWorkload {
 
   private TaskWorkload() {}
 
-  /** At scale 1 the data is that on which the grader counts work. */
   public static LatencyWorkload of(
-      String suite, TaskLibrary library, List<String> taskIds, double scale) {
-    Map<Snapshot, List<RewriteTask>> byData = new LinkedHashMap<>();
+      String suite, TaskLibrary library, List<String> taskIds, TimedData data) {
+    Map<Object, List<RewriteTask>> byData = new LinkedHashMap<>();
     for (String id : taskIds) {
       RewriteTask task = library.task(id, 0);
-      byData.computeIfAbsent(task.workload().get(), data -> new ArrayList<>()).add(task);
+      byData.computeIfAbsent(data.of(task).key(), key -> new ArrayList<>()).add(task);
     }
     List<Supplier<QuerySet>> sets = new ArrayList<>();
-    byData.forEach(
-        (workload, tasks) ->
-            sets.add(
-                () ->
-                    set(
-                        scale == 1 ? workload : library.data(tasks.get(0).taskId(), scale),
-                        tasks)));
+    byData
+        .values()
+        .forEach(tasks -> sets.add(() -> set(data.of(tasks.get(0)).tables().get(), tasks)));
     return new LatencyWorkload(suite, sets);
   }
 
-  private static QuerySet set(Snapshot data, List<RewriteTask> tasks) {
+  private static QuerySet set(TimedTables tables, List<RewriteTask> tasks) {
     return new QuerySet(
-        TimedTables.of(data, "the tasks' data", tasks.get(0).hasPrivateRows()),
+        tables,
         (engine, database) -> {
           List<TimedQuery> queries = new ArrayList<>();
           for (RewriteTask task : tasks) {
             String reference = task.referenceQuery();
-            queries.add(
-                counted(task, reference == null ? "" : "slow", task.slowQuery(), engine, data));
+            queries.add(counted(task, reference == null ? "" : "slow", task.slowQuery(), engine));
             if (reference != null) {
-              queries.add(counted(task, "reference", reference, engine, data));
+              queries.add(counted(task, "reference", reference, engine));
             }
           }
           return queries;
         });
   }
 
-  private static TimedQuery counted(
-      RewriteTask task, String variant, String sql, Engine engine, Snapshot data) {
+  private static TimedQuery counted(RewriteTask task, String variant, String sql, Engine engine) {
+    Snapshot data = task.workload().get();
     Query query = QueryGate.admit(sql, data.schema());
     Measurement measurement = engine.measure(data, query, WORK_LIMIT);
     Double work = measurement.outcome() instanceof ResultTable ? (double) measurement.work() : null;

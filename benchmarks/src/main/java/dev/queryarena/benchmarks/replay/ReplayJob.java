@@ -1,6 +1,10 @@
 package dev.queryarena.benchmarks.replay;
 
 import dev.queryarena.InputException;
+import dev.queryarena.benchmarks.jmh.JmhSession;
+import dev.queryarena.benchmarks.latency.OwnDatabase;
+import dev.queryarena.benchmarks.latency.SubmissionTimer;
+import dev.queryarena.benchmarks.replay.TimingOptions.Request;
 import dev.queryarena.commands.EngineOptions;
 import dev.queryarena.commands.ExitStatus;
 import dev.queryarena.commands.OpenEngines;
@@ -17,13 +21,16 @@ import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.run.RunInfo;
 import dev.queryarena.reports.run.RunWriter;
 import dev.queryarena.reports.text.NumberText;
+import dev.queryarena.reports.text.TextColumns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,16 +59,28 @@ public final class ReplayJob {
 
   /** Writes or resumes the run, prints its summary, and gives the exit status. */
   public int run(Player player) throws IOException {
+    return replay(player, null);
+  }
+
+  /** Also times the submissions, if the options ask for that. */
+  public int run(Player player, TimingOptions options) throws IOException {
+    return replay(player, options.request(taskOptions, engineOptions.kinds(EngineKind.POSTGRES)));
+  }
+
+  private int replay(Player player, @Nullable Request timing) throws IOException {
     Path folder = runOptions.folder();
     refuseOwnFiles(folder);
-    SubmissionSource source = SubmissionSource.of(files);
+    OwnDatabase own = timing == null ? null : timing.data().own();
+    SubmissionSource read = SubmissionSource.of(files);
+    SubmissionSource source =
+        own == null ? read : read.withSchema(own.ddl(), taskOptions.library());
     SubmissionScan survey = SubmissionScan.of(source, taskOptions.library());
     Run run;
     try (OpenEngines engines = openEngines();
         RunWriter writer =
             RunWriter.open(
                 folder,
-                describe(survey, engines),
+                describe(survey, engines, timing),
                 runOptions.existingOr(RunWriter.Existing.KEEP))) {
       if (writer.attempts() > 0) {
         output
@@ -73,7 +92,7 @@ public final class ReplayJob {
           new Progress(output.err(), "Grading", survey.attempts(engines.byName().size()))) {
         player.play(source, grader(engines), writer, progress::step);
       }
-      run = writer.finish(List.of());
+      run = writer.finish(timing == null ? List.of() : time(timing, source, engines, writer));
     }
     output.err().println("Writing the leaderboards.");
     RunOptions.summarize(run, RunViews.write(run), output);
@@ -87,6 +106,27 @@ public final class ReplayJob {
     }
   }
 
+  /** Returns the run's notes. */
+  private List<String> time(
+      Request timing, SubmissionSource source, OpenEngines engines, RunWriter writer)
+      throws IOException {
+    SubmissionTimer timer = new SubmissionTimer(writer, timing.timeout(), output.err());
+    if (timer.hasWork()) {
+      try (JmhSession jmh = new JmhSession(timing.settings(), runOptions.folder(), output.err())) {
+        timer.measure(
+            engines.byName(),
+            new TaskFinder(taskOptions.library()).tasksOf(source),
+            timing.data(),
+            jmh);
+      }
+    }
+    writer.timings(timer.record());
+    timer
+        .untimed()
+        .forEach(note -> output.err().println("warning: " + TextColumns.printable(note)));
+    return timer.untimed();
+  }
+
   private OpenEngines openEngines() {
     return OpenEngines.of(engineOptions, engineOptions.kinds(EngineKind.POSTGRES));
   }
@@ -95,13 +135,10 @@ public final class ReplayJob {
     return RowGrader.on(engines.byName(), depth, taskOptions.library());
   }
 
-  private RunInfo describe(SubmissionScan survey, OpenEngines engines) {
-    Map<String, String> settings =
-        Map.of(
-            "depth",
-            depth.name().toLowerCase(Locale.ROOT),
-            "tpch_scale",
-            Double.toString(taskOptions.tpchScale()));
+  private RunInfo describe(SubmissionScan survey, OpenEngines engines, @Nullable Request timing) {
+    Map<String, String> settings = new TreeMap<>(timing == null ? Map.of() : timing.describe());
+    settings.put("depth", depth.name().toLowerCase(Locale.ROOT));
+    settings.put("tpch_scale", Double.toString(taskOptions.tpchScale()));
     RunInfo.Setup setup = new RunInfo.Setup(survey.seeds(), engines.infos(), settings, Map.of());
     // The engines' order is that of the records.
     String input =

@@ -1,16 +1,21 @@
 package dev.queryarena.benchmarks.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import com.google.common.hash.Hashing;
 import dev.queryarena.datasets.submissions.Submission;
 import dev.queryarena.datasets.submissions.SubmissionRow;
 import dev.queryarena.datasets.tasks.AdHocTasks;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.reports.run.RewriteAttempt;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Pairs submissions with tasks by id and seed. A submission may bring its own task, but may not
@@ -44,6 +49,18 @@ final class TaskFinder {
     return schema == null || slowQuery == null || library.contains(submission.taskId())
         ? library.task(submission.taskId(), submission.seed())
         : AdHocTasks.of(submission.taskId(), schema, slowQuery);
+  }
+
+  /** Finds the task of any record that these submissions gave. */
+  Function<RewriteAttempt, RewriteTask> tasksOf(SubmissionSource source) {
+    Table<String, Long, Submission> byInstance = HashBasedTable.create();
+    source.forEach(
+        row -> {
+          if (check(row) instanceof SubmissionRow.Good good) {
+            byInstance.put(good.submission().taskId(), good.submission().seed(), good.submission());
+          }
+        });
+    return attempt -> task(requireNonNull(byInstance.get(attempt.taskId(), attempt.seed())));
   }
 
   private Optional<String> problem(Submission submission) {

@@ -15,6 +15,7 @@ import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
+import dev.queryarena.engine.ReadableDatabase;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.run.Timing;
@@ -133,9 +134,8 @@ class LatencyTest {
     Files.writeString(folder.resolve("notes.csv"), csv);
     Query all = Query.parse("SELECT id, body FROM notes ORDER BY id");
 
-    try (Database ours = engine("h2").open(NOTES);
+    try (ReadableDatabase ours = ImdbFiles.in(folder, NOTES).open(engine("h2"), SILENT);
         Database copied = engine("postgres").open(NOTES)) {
-      ImdbFiles.in(folder, NOTES).loader().accept(ours);
       copied
           .connection()
           .unwrap(PGConnection.class)
@@ -150,11 +150,9 @@ class LatencyTest {
   void aBrokenImdbFileIsNamedWithItsLine() throws IOException {
     Files.writeString(folder.resolve("notes.csv"), "id,body\r\n1,\"a\nb\"\r\n\r\n2;b\r\n");
 
-    try (Database database = engine("postgres").open(NOTES)) {
-      assertThatThrownBy(() -> ImdbFiles.in(folder, NOTES).loader().accept(database))
-          .isInstanceOf(InputException.class)
-          .hasMessageContainingAll("notes.csv", "5", "but notes has 2 columns");
-    }
+    assertThatThrownBy(() -> ImdbFiles.in(folder, NOTES).open(engine("postgres"), SILENT))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("notes.csv", "5", "but notes has 2 columns");
   }
 
   @Test
@@ -164,8 +162,7 @@ class LatencyTest {
     JobWorkload workload = new JobWorkload(job, null, 0.1);
     QuerySet plans = workload.plans(List.of("1", "20"), 0, List.of(), SILENT).sets().get(0).get();
 
-    try (Database database = engine("postgres").open(plans.tables().schema())) {
-      plans.tables().loader().accept(database);
+    try (ReadableDatabase database = plans.tables().open(engine("postgres"), SILENT)) {
       Map<String, List<?>> minima =
           job.queries().stream()
               .collect(
@@ -198,7 +195,7 @@ class LatencyTest {
     return new TimedQuery(name, variant, Query.parse(sql), null, null);
   }
 
-  private static ResultTable result(Database database, Query query) {
+  private static ResultTable result(ReadableDatabase database, Query query) {
     return (ResultTable) database.query(query, PATIENCE);
   }
 }

@@ -11,6 +11,7 @@ import dev.queryarena.sql.Query;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,7 +25,7 @@ public abstract class TaskData {
   private final ConcurrentMap<List<TableDef>, Snapshot> samples = cache();
 
   /** The workload of every task that needs none of its own. */
-  final Supplier<Snapshot> shared = Suppliers.memoize(() -> sharedAt(1));
+  final TaskRows shared = new SharedRows();
 
   private TaskData(String ddl, Supplier<Schema> schema) {
     this.ddl = ddl.strip();
@@ -89,10 +90,7 @@ public abstract class TaskData {
   }
 
   /** The data on which the query's work is counted. Equal for equal tasks, as graders need. */
-  public abstract Supplier<Snapshot> workload(String query, QueryFootprint footprint);
-
-  /** The same data at {@code scale} times the size, made anew. */
-  public abstract Snapshot scaled(String query, QueryFootprint footprint, double scale);
+  public abstract TaskRows workload(String query, QueryFootprint footprint);
 
   /** A few rows of the tables that the query reads. */
   public abstract Snapshot sample(String query, QueryFootprint footprint);
@@ -110,11 +108,45 @@ public abstract class TaskData {
     return CacheBuilder.newBuilder().maximumSize(KEPT).<K, V>build().asMap();
   }
 
+  private final class SharedRows implements TaskRows {
+    private final Supplier<Snapshot> rows = Suppliers.memoize(() -> sharedAt(1));
+
+    @Override
+    public Snapshot get() {
+      return rows.get();
+    }
+
+    @Override
+    public Schema schema() {
+      return TaskData.this.schema();
+    }
+
+    @Override
+    public Snapshot scaled(double scale) {
+      return sharedAt(scale);
+    }
+
+    @Override
+    public Optional<TpcBenchmark> benchmark() {
+      return TaskData.this instanceof Tpch ? Optional.of(TpcBenchmark.TPCH) : Optional.empty();
+    }
+  }
+
   private static final class Generated extends TaskData {
-    private record OwnWorkload(Generated data, String query) implements Supplier<Snapshot> {
+    private record OwnWorkload(Generated data, String query) implements TaskRows {
       @Override
       public Snapshot get() {
-        return data.own.computeIfAbsent(query, absent -> data.forQuery(query, 1));
+        return data.own.computeIfAbsent(query, absent -> scaled(1));
+      }
+
+      @Override
+      public Schema schema() {
+        return data.schema();
+      }
+
+      @Override
+      public Snapshot scaled(double scale) {
+        return data.generator.get().forQuery(Query.parse(query), scale);
       }
     }
 
@@ -152,13 +184,8 @@ public abstract class TaskData {
     }
 
     @Override
-    public Supplier<Snapshot> workload(String query, QueryFootprint footprint) {
+    public TaskRows workload(String query, QueryFootprint footprint) {
       return shares(footprint) ? shared : new OwnWorkload(this, query);
-    }
-
-    @Override
-    public Snapshot scaled(String query, QueryFootprint footprint, double scale) {
-      return shares(footprint) ? sharedAt(scale) : forQuery(query, scale);
     }
 
     @Override
@@ -181,10 +208,6 @@ public abstract class TaskData {
     private boolean shares(QueryFootprint footprint) {
       return generator.get().describes(footprint);
     }
-
-    private Snapshot forQuery(String query, double scale) {
-      return generator.get().forQuery(Query.parse(query), scale);
-    }
   }
 
   private static final class Tpch extends TaskData {
@@ -202,13 +225,8 @@ public abstract class TaskData {
     }
 
     @Override
-    public Supplier<Snapshot> workload(String query, QueryFootprint footprint) {
+    public TaskRows workload(String query, QueryFootprint footprint) {
       return shared;
-    }
-
-    @Override
-    public Snapshot scaled(String query, QueryFootprint footprint, double scale) {
-      return sharedAt(scale);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.queryarena.datasets.generate;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.queryarena.InputException;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
@@ -12,6 +15,7 @@ import io.trino.tpch.LineItemGenerator;
 import io.trino.tpch.NationGenerator;
 import io.trino.tpch.OrderGenerator;
 import io.trino.tpch.PartGenerator;
+import io.trino.tpch.PartSupplier;
 import io.trino.tpch.PartSupplierGenerator;
 import io.trino.tpch.RegionGenerator;
 import io.trino.tpch.SupplierGenerator;
@@ -31,74 +35,82 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** TPC-H's rows, from Trino's port of dbgen. */
-public final class TpchData {
+final class TpchData {
   static final double SMALLEST_SCALE = 0.001;
 
-  /** What the rows take on the heap at scale factor 1, with room for an engine to load them. */
-  private static final long BYTES_AT_SCALE_ONE = 6L << 30;
+  private static final Distributions SHAPES = Distributions.getDefaultDistributions();
 
-  /** The standard pool of comment text takes 300 MB and seconds to make. */
+  /** dbgen's pool of comment text, which takes seconds to make. */
+  private static final int STANDARD_POOL_BYTES = 300 << 20;
+
   private static final Supplier<TextPool> SMALL_POOL =
-      Suppliers.memoize(() -> new TextPool(256 << 10, Distributions.getDefaultDistributions()));
+      Suppliers.memoize(() -> new TextPool(256 << 10, SHAPES));
 
-  private final Schema schema;
-  private final Map<String, List<List<@Nullable Object>>> rows = new HashMap<>();
-
-  private TpchData(Schema schema) {
-    this.schema = schema;
-  }
-
-  /** Returns the scale factor, or refuses one that cannot be generated. */
-  public static double check(double scale) {
-    if (!(scale >= SMALLEST_SCALE)) {
-      throw new InputException(
-          "the TPC-H scale factor must be at least " + SMALLEST_SCALE + ", not " + scale);
-    }
-    double needed = scale * BYTES_AT_SCALE_ONE;
-    if (needed > Runtime.getRuntime().maxMemory()) {
-      throw new InputException(
-          "TPC-H at scale factor %s needs a larger heap; set JAVA_OPTS=-Xmx%dg"
-              .formatted(scale, (long) Math.ceil(needed * 1.2 / (1 << 30))));
-    }
-    return scale;
-  }
+  private final double scale;
+  private final Supplier<TextPool> text;
 
   /** Below scale factor 1, comments come from a smaller pool of text than dbgen's. */
-  static Snapshot generate(Schema schema, double scale) {
-    check(scale);
-    Distributions shapes = Distributions.getDefaultDistributions();
-    TextPool text = scale < 1 ? SMALL_POOL.get() : TextPool.getDefaultTextPool();
-    TpchData data = new TpchData(schema);
-    data.add(TpchTable.REGION, new RegionGenerator(shapes, text));
-    data.add(TpchTable.NATION, new NationGenerator(shapes, text));
-    data.add(TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, shapes, text));
-    data.add(TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, shapes, text));
-    data.add(TpchTable.PART, new PartGenerator(scale, 1, 1, shapes, text));
-    data.add(TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
-    data.add(TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, shapes, text));
-    data.add(TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, shapes, text));
-    return new Snapshot(schema, data.rows);
+  TpchData(double scale) {
+    this.scale = scale;
+    this.text =
+        scale < 1 ? SMALL_POOL : Suppliers.memoize(() -> new TextPool(STANDARD_POOL_BYTES, SHAPES));
   }
 
-  private <E extends TpchEntity> void add(TpchTable<E> source, Iterable<E> entities) {
-    TableDef table =
-        schema
-            .table(source.getTableName())
-            .orElseThrow(() -> new InputException("TPC-H needs a table " + source.getTableName()));
-    List<TpchColumn<E>> columns = new ArrayList<>();
-    table.columns().forEach(column -> columns.add(find(source, column)));
-    List<List<@Nullable Object>> tableRows = new ArrayList<>();
-    // With few suppliers, dbgen's formula gives a part the same supplier twice.
-    Set<@Nullable List<Object>> seen = new HashSet<>();
-    boolean mayRepeat = source.getTableName().equals("partsupp");
-    for (E entity : entities) {
-      List<@Nullable Object> row = new ArrayList<>(columns.size());
-      columns.forEach(column -> row.add(value(column, entity)));
-      if (!mayRepeat || seen.add(RowKeys.key(table, List.of("ps_partkey", "ps_suppkey"), row))) {
-        tableRows.add(row);
-      }
+  static Snapshot generate(Schema schema, double scale) {
+    TpchData data = new TpchData(TpcBenchmark.TPCH.checkInMemory(scale));
+    Map<String, List<List<@Nullable Object>>> rows = new HashMap<>();
+    for (TpchTable<?> source : TpchTable.getTables()) {
+      TableDef table =
+          schema
+              .table(source.getTableName())
+              .orElseThrow(
+                  () -> new InputException("TPC-H needs a table " + source.getTableName()));
+      rows.put(table.name(), Lists.newArrayList(data.rows(table)));
     }
-    rows.put(table.name(), tableRows);
+    return new Snapshot(schema, rows);
+  }
+
+  Iterable<List<@Nullable Object>> rows(TableDef table) {
+    TextPool pool = text.get();
+    return switch (table.name()) {
+      case "region" -> rows(table, TpchTable.REGION, new RegionGenerator(SHAPES, pool));
+      case "nation" -> rows(table, TpchTable.NATION, new NationGenerator(SHAPES, pool));
+      case "supplier" ->
+          rows(table, TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, SHAPES, pool));
+      case "customer" ->
+          rows(table, TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, SHAPES, pool));
+      case "part" -> rows(table, TpchTable.PART, new PartGenerator(scale, 1, 1, SHAPES, pool));
+      case "partsupp" -> rows(table, TpchTable.PART_SUPPLIER, offers(pool));
+      case "orders" -> rows(table, TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, SHAPES, pool));
+      case "lineitem" ->
+          rows(table, TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, SHAPES, pool));
+      default -> List.of();
+    };
+  }
+
+  /** A part's four offers come together. With few suppliers, dbgen's formula repeats one. */
+  private Iterable<PartSupplier> offers(TextPool pool) {
+    return FluentIterable.from(Iterables.partition(new PartSupplierGenerator(scale, 1, 1, pool), 4))
+        .transformAndConcat(
+            ofOnePart -> {
+              Set<Long> suppliers = new HashSet<>();
+              return ofOnePart.stream()
+                  .filter(offer -> suppliers.add(offer.getSupplierKey()))
+                  .toList();
+            });
+  }
+
+  private static <E extends TpchEntity> Iterable<List<@Nullable Object>> rows(
+      TableDef table, TpchTable<E> source, Iterable<E> entities) {
+    List<TpchColumn<E>> columns =
+        table.columns().stream().map(column -> find(source, column)).toList();
+    return Iterables.transform(
+        entities,
+        entity -> {
+          List<@Nullable Object> row = new ArrayList<>(columns.size());
+          columns.forEach(column -> row.add(value(column, entity)));
+          return row;
+        });
   }
 
   private static <E extends TpchEntity> TpchColumn<E> find(TpchTable<E> source, ColumnDef column) {

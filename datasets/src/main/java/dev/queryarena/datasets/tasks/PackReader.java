@@ -2,7 +2,7 @@ package dev.queryarena.datasets.tasks;
 
 import com.google.common.base.Suppliers;
 import dev.queryarena.datasets.generate.TaskData;
-import dev.queryarena.datasets.generate.TpchData;
+import dev.queryarena.datasets.generate.TpcBenchmark;
 import dev.queryarena.datasets.records.PackNode;
 import dev.queryarena.env.rewrite.Difficulty;
 import java.nio.file.InvalidPathException;
@@ -112,7 +112,7 @@ final class PackReader {
     PackNode scale = owner.get("tpch_scale");
     double factor =
         scale.text().equals("chosen") ? tpchScale : owner.number("tpch_scale", 0, 0, 1000);
-    return scale.blame(() -> TpchData.check(factor));
+    return scale.blame(() -> TpcBenchmark.TPCH.checkInMemory(factor));
   }
 
   private Path neighbour(PackNode name) {

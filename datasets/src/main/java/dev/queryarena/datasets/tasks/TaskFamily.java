@@ -105,7 +105,7 @@ final class TaskFamily {
   }
 
   Snapshot scaled(double scale) {
-    return data.scaled(slowQuery(), footprint.get(), scale);
+    return data.workload(slowQuery(), footprint.get()).scaled(scale);
   }
 
   List<String> traps(long seed) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Suppliers;
 import com.google.common.io.Resources;
 import dev.queryarena.InputException;
-import dev.queryarena.datasets.generate.TpchData;
+import dev.queryarena.datasets.generate.TpcBenchmark;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.TaskSource;
 import dev.queryarena.io.UserFiles;
@@ -49,7 +49,7 @@ public final class TaskLibrary implements TaskSource {
 
   /** With the 22 queries of TPC-H at that scale factor. */
   public static TaskLibrary builtIn(double tpchScale) {
-    TpchData.check(tpchScale);
+    TpcBenchmark.TPCH.checkInMemory(tpchScale);
     return tpchScale == DEFAULT_TPCH_SCALE ? builtIn() : readBuiltIn(tpchScale);
   }
 

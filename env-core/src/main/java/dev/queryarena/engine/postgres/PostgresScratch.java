@@ -48,6 +48,7 @@ final class PostgresScratch {
       REVOKE ALL ON ALL TABLES IN SCHEMA pg_catalog FROM PUBLIC;
       REVOKE ALL ON SCHEMA information_schema, public FROM PUBLIC;
       GRANT SELECT ON pg_type, pg_namespace TO PUBLIC;
+      GRANT EXECUTE ON FUNCTION set_config TO pg_read_all_data;
       DO $$ BEGIN EXECUTE (
         SELECT 'REVOKE EXECUTE ON FUNCTION ' || string_agg(oid::regprocedure::text, ', ')
             || ' FROM PUBLIC'
@@ -233,19 +234,20 @@ final class PostgresScratch {
 
   /** The way to a session that has the schema and the settings from its start. */
   ConnectionUrl urlOf(String schema) {
-    String options =
+    return withSettings(owner.with("currentSchema", extensions.path(schema)));
+  }
+
+  static ConnectionUrl withSettings(ConnectionUrl url) {
+    return url.with(
+        "options",
         SETTINGS.entrySet().stream()
             .map(setting -> "-c " + setting.getKey() + "=" + setting.getValue())
-            .collect(joining(" "));
-    return owner.with("currentSchema", extensions.path(schema)).with("options", options);
+            .collect(joining(" ")));
   }
 
   /** For a caller that changes settings as it likes. A pooler refuses or drops the options. */
   Connection connectUnpooled(String schema) {
-    String refusal =
-        "timing queries needs a session of its own, which the connection pooler at "
-            + owner
-            + " does not give. Connect to PostgreSQL itself.";
+    String refusal = poolerRefusal(owner);
     Connection connection;
     try {
       connection = connect(urlOf(schema));
@@ -265,6 +267,12 @@ final class PostgresScratch {
       Jdbc.closeQuietly(connection);
       throw PostgresFailures.fault(e);
     }
+  }
+
+  static String poolerRefusal(ConnectionUrl pooler) {
+    return "timing queries needs a session of its own, which the connection pooler at "
+        + pooler
+        + " does not give. Connect to PostgreSQL itself.";
   }
 
   /** The statement after which names are those of a scratch schema. */

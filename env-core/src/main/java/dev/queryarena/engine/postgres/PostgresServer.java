@@ -13,10 +13,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A private PostgreSQL on loopback, with the C collation and UTC. It ends, and its files go, when
- * it is closed or when this process ends in any way.
+ * A private PostgreSQL on loopback, with the C collation and UTC. It ends when it is closed or when
+ * this process ends in any way, and its files go unless they are to last.
  */
 public final class PostgresServer implements AutoCloseable {
   /** A server of this name sends a query's plan along with its rows, to anyone who asks. */
@@ -38,7 +39,7 @@ public final class PostgresServer implements AutoCloseable {
           sleep 0.02
         done
       fi
-      rm -rf "$1"
+      if [ "$2" = false ]; then rm -rf "$1"; fi
       """;
 
   private final Process reaper;
@@ -52,15 +53,31 @@ public final class PostgresServer implements AutoCloseable {
   }
 
   public static PostgresServer embedded() {
+    return launch(null, UUID.randomUUID().toString());
+  }
+
+  /** On files that stay. The folder is empty, or was last used with the same password. */
+  static PostgresServer lasting(Path data, String password) {
+    return launch(data, password);
+  }
+
+  private static PostgresServer launch(@Nullable Path kept, String password) {
     Process reaper = null;
     try {
-      Path data = Files.createTempDirectory("queryarena-postgres");
+      Path data = kept == null ? Files.createTempDirectory("queryarena-postgres") : kept;
       reaper =
-          new ProcessBuilder("sh", "-c", REAPER, "queryarena-reaper", data.toString())
+          new ProcessBuilder(
+                  "sh",
+                  "-c",
+                  REAPER,
+                  "queryarena-reaper",
+                  data.toString(),
+                  String.valueOf(kept != null))
               .redirectErrorStream(true)
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .start();
-      return new PostgresServer(reaper, requirePassword(start(data), data));
+      return new PostgresServer(
+          reaper, requirePassword(start(data, kept != null, password), data, password));
     } catch (IOException | SQLException | RuntimeException | ExceptionInInitializerError e) {
       if (reaper != null) {
         stop(reaper);
@@ -73,16 +90,22 @@ public final class PostgresServer implements AutoCloseable {
     }
   }
 
-  private static EmbeddedPostgres start(Path data) throws IOException {
+  private static EmbeddedPostgres start(Path data, boolean lasting, String password)
+      throws IOException {
     // The library's default is a folder in /tmp that the first user to run it would own.
     Path binaries = UserCache.writable("postgres");
     EmptyCluster cluster = new EmptyCluster(binaries);
-    boolean restored = cluster.restore(data);
+    boolean restored = Files.exists(data.resolve("PG_VERSION")) || cluster.restore(data);
     return EmbeddedPostgres.builder()
         .setCleanDataDirectory(!restored)
         .setDataDirectoryCustomizer(restored ? unused -> {} : unused -> cluster.save(data))
         .setOverrideWorkingDirectory(binaries.toFile())
         .setDataDirectory(data)
+        .setConnectConfig("password", password)
+        .setServerConfig("fsync", lasting ? "on" : "off")
+        // A table that one transaction creates and fills is then not written twice.
+        .setServerConfig("wal_level", lasting ? "minimal" : "replica")
+        .setServerConfig("max_wal_senders", "0")
         .setRegisterShutdownHook(false)
         .setPGStartupWait(Duration.ofMinutes(1))
         .setLocaleConfig("locale", "C")
@@ -105,9 +128,8 @@ public final class PostgresServer implements AutoCloseable {
   }
 
   /** The library trusts every local user as the superuser. */
-  private static ConnectionUrl requirePassword(EmbeddedPostgres server, Path data)
+  private static ConnectionUrl requirePassword(EmbeddedPostgres server, Path data, String password)
       throws IOException, SQLException {
-    String password = UUID.randomUUID().toString();
     ConnectionUrl url =
         ConnectionUrl.exactly("postgresql://127.0.0.1:" + server.getPort() + "/postgres")
             .as("postgres", password)

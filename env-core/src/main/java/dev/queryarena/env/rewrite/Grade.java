@@ -44,6 +44,12 @@ public record Grade(
     return new Grade(verdict, 0, 0, 0, 0, message, null, null, null, List.of(), false);
   }
 
+  /** For an answer that data beyond the grader's reach has shown to be wrong. */
+  public static Grade wrongOn(String counterexample, String message) {
+    return new Grade(
+        Verdict.WRONG, 0, 0, 0, 0, message, counterexample, null, null, List.of(), false);
+  }
+
   /** What any answer gets to a task that this engine cannot grade. */
   public static Grade ungradable(Verdict verdict, String message) {
     return new Grade(verdict, 0, 0, 0, 0, message, null, null, null, List.of(), true);

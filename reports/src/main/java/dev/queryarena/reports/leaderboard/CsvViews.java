@@ -103,7 +103,9 @@ final class CsvViews {
         .column("style", row -> row.grade().style())
         .column(
             "work_ratio", row -> row.workRatio().isPresent() ? row.workRatio().getAsDouble() : null)
-        .column("message", row -> row.grade().message());
+        .column("message", row -> row.grade().message())
+        .column("original_ms", row -> row.latency() == null ? null : row.latency().originalMs())
+        .column("rewritten_ms", row -> row.latency() == null ? null : row.latency().rewrittenMs());
   }
 
   private static CsvTable<JoinStanding> joinLeaderboard() {

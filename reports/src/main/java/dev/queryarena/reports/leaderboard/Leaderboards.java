@@ -19,6 +19,7 @@ record Leaderboards(
     List<RewriteStanding> rewrites,
     List<TaskScore> tasks,
     List<AgentPair> pairs,
+    List<LatencyStanding> latencies,
     List<JoinStanding> joins,
     List<TimingEstimate> timings,
     List<SuiteSummary> suites,
@@ -34,6 +35,7 @@ record Leaderboards(
     private static final int UNGRADED_KEPT = 200;
 
     private final Map<String, RewriteBoard> rewritesByEngine = new TreeMap<>();
+    private final LatencyBoard latencies = new LatencyBoard();
     private final JoinBoard joins = new JoinBoard();
     private final List<UngradedRow> ungraded = new ArrayList<>();
     private long ungradedCount;
@@ -41,6 +43,7 @@ record Leaderboards(
     void add(Attempt attempt) {
       if (attempt instanceof RewriteAttempt rewrite) {
         rewritesByEngine.computeIfAbsent(rewrite.engine(), RewriteBoard::new).add(rewrite);
+        latencies.add(rewrite);
       } else if (attempt instanceof JoinAttempt join) {
         joins.add(join);
       } else if (attempt instanceof UngradedRow row && ++ungradedCount <= UNGRADED_KEPT) {
@@ -53,6 +56,7 @@ record Leaderboards(
           rewritesByEngine.values().stream().flatMap(board -> board.standings().stream()).toList(),
           rewritesByEngine.values().stream().flatMap(board -> board.taskScores().stream()).toList(),
           rewritesByEngine.values().stream().flatMap(board -> board.pairs().stream()).toList(),
+          latencies.standings(),
           joins.standings(),
           timings.stream().map(TimingEstimate::of).toList(),
           SuiteSummary.of(timings),

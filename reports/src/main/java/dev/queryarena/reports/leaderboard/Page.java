@@ -43,6 +43,7 @@ final class Page {
           "findings",
           "rewrites",
           "pairs",
+          "latency",
           "joins",
           "timings",
           "details",
@@ -78,6 +79,7 @@ final class Page {
     model.put("facts", facts(run.info()));
     model.put("boards", boards);
     model.put("hasRewrites", !boards.rewrites().isEmpty());
+    model.put("hasLatencies", !boards.latencies().isEmpty());
     model.put("hasJoins", joins.total() > 0);
     model.put("hasAttempts", rewrites.total() + joins.total() > 0);
     model.put("hasTimings", !boards.timings().isEmpty());
@@ -110,6 +112,7 @@ final class Page {
         Map.entry("rewrites", boards.rewrites()),
         Map.entry("tasks", boards.tasks().size() > MAX_TASK_SCORES ? List.of() : boards.tasks()),
         Map.entry("pairs", boards.pairs()),
+        Map.entry("latencies", boards.latencies()),
         Map.entry("joins", boards.joins()),
         Map.entry("profile_multiples", JoinStanding.PROFILE_MULTIPLES),
         Map.entry("timings", boards.timings()),

@@ -7,6 +7,7 @@ import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.io.Json;
 import dev.queryarena.reports.run.Attempt;
 import dev.queryarena.reports.run.JoinAttempt;
+import dev.queryarena.reports.run.Latency;
 import dev.queryarena.reports.run.RewriteAttempt;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,6 +42,7 @@ final class PageAttempts {
   }
 
   void add(RewriteAttempt attempt) {
+    Latency latency = attempt.latency();
     add(
         attempt,
         new RewriteRow(
@@ -51,7 +53,10 @@ final class PageAttempts {
             attempt.difficulty(),
             attempt.grade().verdict(),
             attempt.grade().total(),
-            attempt.workRatio().isPresent() ? attempt.workRatio().getAsDouble() : null));
+            attempt.workRatio().isPresent() ? attempt.workRatio().getAsDouble() : null,
+            latency == null
+                ? null
+                : new Times(latency.timedOn(), latency.originalMs(), latency.rewrittenMs())));
   }
 
   void add(JoinAttempt attempt) {
@@ -117,7 +122,10 @@ final class PageAttempts {
       Difficulty difficulty,
       Verdict verdict,
       double total,
-      @Nullable Double workRatio) {}
+      @Nullable Double workRatio,
+      @Nullable Times timed) {}
+
+  private record Times(String on, double originalMs, double rewrittenMs) {}
 
   private record JoinRow(
       String agent,

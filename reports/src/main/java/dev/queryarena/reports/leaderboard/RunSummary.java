@@ -21,7 +21,12 @@ public record RunSummary(
   static RunSummary of(Leaderboards boards) {
     return new RunSummary(
         TextSummary.of(boards),
-        List.of(boards.overallRewrites(), boards.overallJoins(), boards.timings(), boards.suites())
+        List.of(
+                boards.overallRewrites(),
+                boards.latencies(),
+                boards.overallJoins(),
+                boards.timings(),
+                boards.suites())
             .stream()
             .flatMap(List::stream)
             .toList(),

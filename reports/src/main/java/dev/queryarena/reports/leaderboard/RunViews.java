@@ -32,6 +32,7 @@ public final class RunViews {
     List<Curve> curves = new ArrayList<>(run.curves());
     curves.addAll(Trends.of(history));
     CsvViews.write(run, boards);
+    LatencyViews.write(run, boards.latencies());
     page.write(run, boards, curves);
     return RunSummary.of(boards);
   }

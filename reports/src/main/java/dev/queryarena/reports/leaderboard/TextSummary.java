@@ -32,6 +32,9 @@ final class TextSummary {
         .forEach(rows -> parts.add(rewrites(rows)));
     groups(boards.ungradable(), UngradableTask::engine)
         .forEach(rows -> parts.add(ungradable(rows)));
+    if (!boards.latencies().isEmpty()) {
+      parts.add(LatencyViews.text(boards.latencies()));
+    }
     List<List<JoinStanding>> joinBoards =
         List.copyOf(groups(boards.overallJoins(), JoinStanding::slice));
     groups(joinBoards, rows -> rows.get(0).slice().dataset())

@@ -1,6 +1,7 @@
 package dev.queryarena.reports.leaderboard;
 
 import dev.queryarena.reports.run.Timing;
+import java.util.List;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.jspecify.annotations.Nullable;
@@ -16,25 +17,32 @@ public record TimingEstimate(
   public static final int MIN_FORKS = 3;
 
   public static TimingEstimate of(Timing timing) {
-    if (timing.forks().isEmpty()) {
-      return new TimingEstimate(timing, null, null);
+    List<Double> forks = timing.forks();
+    return new TimingEstimate(timing, forks.isEmpty() ? null : mean(forks), interval(forks));
+  }
+
+  public static double mean(List<Double> samples) {
+    return samples.size() == 1 ? samples.get(0) : Math.exp(logs(samples).getMean());
+  }
+
+  public static @Nullable ConfidenceInterval interval(List<Double> samples) {
+    if (samples.size() < MIN_FORKS) {
+      return null;
     }
-    SummaryStatistics logs = logs(timing);
-    double mean = logs.getMean();
-    if (logs.getN() < MIN_FORKS) {
-      return new TimingEstimate(timing, Math.exp(mean), null);
-    }
+    SummaryStatistics logs = logs(samples);
     double t = new TDistribution(null, logs.getN() - 1.0).inverseCumulativeProbability(0.975);
     double error = t * logs.getStandardDeviation() / Math.sqrt((double) logs.getN());
-    return new TimingEstimate(
-        timing,
-        Math.exp(mean),
-        new ConfidenceInterval(Math.exp(mean - error), Math.exp(mean + error)));
+    return new ConfidenceInterval(
+        Math.exp(logs.getMean() - error), Math.exp(logs.getMean() + error));
   }
 
   public static SummaryStatistics logs(Timing timing) {
+    return logs(timing.forks());
+  }
+
+  private static SummaryStatistics logs(List<Double> samples) {
     SummaryStatistics logs = new SummaryStatistics();
-    timing.forks().forEach(sample -> logs.addValue(Math.log(sample)));
+    samples.forEach(sample -> logs.addValue(Math.log(sample)));
     return logs;
   }
 }

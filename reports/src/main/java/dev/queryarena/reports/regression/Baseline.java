@@ -3,6 +3,7 @@ package dev.queryarena.reports.regression;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.queryarena.io.StoredFormat;
+import dev.queryarena.reports.leaderboard.LatencyBoard;
 import dev.queryarena.reports.run.GraderVersions;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RewriteAttempt;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -57,10 +59,12 @@ public record Baseline(
   public static Baseline of(Run run) {
     Map<Entrant, Map<String, DoubleSummaryStatistics>> sums = new TreeMap<>(Entrant.ORDER);
     SetMultimap<String, String> ungradableByEngine = HashMultimap.create();
+    LatencyBoard latencies = new LatencyBoard();
     run.forEachAttempt(
         attempt -> {
           if (attempt instanceof RewriteAttempt a) {
-            String item = a.seed() == 0 ? a.taskId() : a.taskId() + " seed " + a.seed();
+            String item = a.instance();
+            latencies.add(a);
             add(sums, new Entrant(Game.REWRITE, a.engine(), a.agent()), item, a.grade().total());
             if (a.grade().taskUngradable()) {
               ungradableByEngine.put(a.engine(), item);
@@ -80,13 +84,10 @@ public record Baseline(
         sums.entrySet().stream().map(e -> means(e.getKey(), e.getValue())).toList();
     Map<String, String> settings = new TreeMap<>(run.info().setup().settings());
     run.info().setup().engines().forEach((name, engine) -> settings.put(name, engine.version()));
+    List<Timing> timings = new ArrayList<>(run.timings());
+    timings.addAll(latencies.figures(run.timings()));
     return new Baseline(
-        FORMAT.name(),
-        FORMAT.version(),
-        run.info().graderVersion(),
-        settings,
-        scores,
-        run.timings());
+        FORMAT.name(), FORMAT.version(), run.info().graderVersion(), settings, scores, timings);
   }
 
   /** Reads a run's folder or a saved baseline. */

@@ -7,18 +7,22 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.io.AtomicFiles;
 import dev.queryarena.io.Json;
 import dev.queryarena.io.StoredFormat;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes a run so that it can be killed at any moment. Attempts are appended in an order that the
@@ -41,7 +45,7 @@ public final class RunWriter implements AutoCloseable {
 
   private final Run run;
   private final FileChannel lock;
-  private final FileChannel results;
+  private FileChannel results;
   private long attempts;
   private long offered;
 
@@ -103,6 +107,26 @@ public final class RunWriter implements AutoCloseable {
       throw interrupted("cannot write " + file(RunFile.RESULTS) + ": " + e.getMessage(), e);
     }
     offered = ++attempts;
+  }
+
+  /** The run as it stands, for a later stage that reads its attempts. */
+  public Run soFar() {
+    return run;
+  }
+
+  /** Replaces every attempt, all at once or not at all. */
+  public void amend(UnaryOperator<Attempt> change) throws IOException {
+    AtomicFiles.write(
+        file(RunFile.RESULTS),
+        out -> {
+          PrintStream lines = new PrintStream(out, false, UTF_8);
+          run.forEachAttempt(attempt -> lines.print(Json.line(change.apply(attempt)) + "\n"));
+          if (lines.checkError()) {
+            throw new IOException("cannot write " + file(RunFile.RESULTS));
+          }
+        });
+    results.close();
+    results = FileChannel.open(file(RunFile.RESULTS), StandardOpenOption.APPEND);
   }
 
   public void timings(List<Timing> timings) throws IOException {

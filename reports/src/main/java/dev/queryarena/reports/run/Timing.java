@@ -26,6 +26,9 @@ public record Timing(
     @Nullable String sql,
     @Nullable String message) {
 
+  /** The unit of an original's time over its rewrite's. */
+  public static final String SPEEDUP = "times as fast";
+
   /** Only the first has samples. */
   public enum Status {
     OK,
@@ -53,6 +56,6 @@ public record Timing(
   }
 
   public boolean higherIsBetter() {
-    return unit.startsWith("ops/");
+    return unit.startsWith("ops/") || unit.equals(SPEEDUP);
   }
 }

@@ -58,28 +58,32 @@ function gridLines(xs, ys, {x, y}, width, height) {
   ];
 }
 
-// A series is {name, points: [{x, y, label}]}; an axis is {label, log?, whole?, from?, text?}.
-function chart({title, x, y, series, lines = true, width: widest = 540}) {
+// A series is {name, points: [{x, y, label, open?}]}; an axis is {label, log?, whole?, from?, text?}.
+function chart({title, x, y, series, lines = true, diagonal = false, width: widest = 540}) {
   const width = Math.min(widest, document.documentElement.clientWidth - 32);
   const height = 290;
   const drawable = point => Number.isFinite(point.y) && (!y.log || point.y > 0) && (!x.log || point.x > 0);
   const points = series.flatMap(one => one.points.filter(drawable));
   if (points.length === 0) return null;
-  const xs = axis(points.map(point => point.x), x, MARGIN.left, width - MARGIN.right);
-  const ys = axis(points.map(point => point.y), y, height - MARGIN.bottom, MARGIN.top);
+  const values = side => points.flatMap(point => (diagonal ? [point.x, point.y] : [point[side]]));
+  const xs = axis(values('x'), x, MARGIN.left, width - MARGIN.right);
+  const ys = axis(values('y'), y, height - MARGIN.bottom, MARGIN.top);
   const marks = series.map((one, index) => {
     const stroke = seriesStroke(index);
     const own = one.points.filter(drawable);
     return [
       lines && svg('polyline', {fill: 'none', ...stroke, points: own.map(p => `${xs.at(p.x)},${ys.at(p.y)}`).join(' ')}),
-      own.map(p => svg('circle', {cx: xs.at(p.x), cy: ys.at(p.y), r: lines ? 2.5 : 3.5, fill: stroke.stroke, opacity: 0.75},
+      own.map(p => svg('circle', {cx: xs.at(p.x), cy: ys.at(p.y), r: lines ? 2.5 : 3.5, fill: stroke.stroke, opacity: 0.75,
+        ...(p.open && {onclick: p.open, cursor: 'pointer', stroke: 'transparent', 'stroke-width': 6})},
         svg('title', {}, `${one.name}: ${(y.text ?? rounded)(p.y)} (${p.label})`))),
     ];
   });
   return el('figure', {},
     el('h3', {}, title),
     svg('svg', {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title},
-      gridLines(xs, ys, {x, y}, width, height), marks),
+      gridLines(xs, ys, {x, y}, width, height),
+      diagonal && svg('line', {x1: MARGIN.left, y1: height - MARGIN.bottom, x2: width - MARGIN.right, y2: MARGIN.top, stroke: 'gray'}),
+      marks),
     legend(series.map((one, index) => [one.name, seriesStroke(index)])));
 }
 

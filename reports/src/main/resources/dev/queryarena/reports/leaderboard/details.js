@@ -27,6 +27,7 @@ function showRewrite(attempt, row) {
     findings?.length > 0 && el('ul', {}, findings.map(finding =>
       el('li', {}, `${finding.message} (${finding.score} −${finding.penalty})`))),
     sideBySide(titled('Original', el('pre', {}, attempt.slow_query)), titled('Rewrite', el('pre', {}, attempt.rewritten_query))),
+    latencyDetails(attempt),
     counterexample(attempt, 'The original', 'The rewrite'),
     attempt.transcript != null && transcript(attempt.transcript));
 }

@@ -2,9 +2,9 @@
 
 unpack(document.getElementById('data')).then(async data => {
   const view = id => document.querySelector(`#${id} .view`);
-  const sections = {findings: drawFindings, rewrites: drawRewrites, joins: drawJoins, timings: drawTimings, curves: drawCurves};
+  const sections = {findings: drawFindings, rewrites: drawRewrites, latency: drawLatency, joins: drawJoins, timings: drawTimings, curves: drawCurves};
   for (const [id, draw] of Object.entries(sections)) {
-    if (view(id)) draw(view(id), data);
+    if (view(id)) await draw(view(id), data);
   }
   Object.assign(attemptList, {root: view('attempts'), totals: data.totals});
   if (attemptList.root) await drawAttempts();

@@ -10,6 +10,7 @@ import dev.queryarena.benchmarks.latency.JobWorkload;
 import dev.queryarena.benchmarks.latency.LatencySuite;
 import dev.queryarena.benchmarks.latency.LatencyWorkload;
 import dev.queryarena.benchmarks.latency.TaskWorkload;
+import dev.queryarena.benchmarks.latency.TimedData;
 import dev.queryarena.cli.Subcommand;
 import dev.queryarena.commands.EngineOptions;
 import dev.queryarena.commands.ExitStatus;
@@ -17,6 +18,7 @@ import dev.queryarena.commands.OpenEngines;
 import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.commands.RunOptions;
 import dev.queryarena.commands.TaskOptions;
+import dev.queryarena.datasets.generate.TpcBenchmark;
 import dev.queryarena.datasets.join.JoinDatasets;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
@@ -133,6 +135,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
+    Duration timeout = LatencySuite.timeout(timeoutSeconds);
     LatencyWorkload workload = workload();
     JmhSettings settings = jmhOptions.settings(JmhSettings.STANDARD);
     Path folder = runOptions.folderOr(Path.of("results", "latency"));
@@ -144,7 +147,6 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
                 describe(workload, engines),
                 runOptions.existingOr(RunWriter.Existing.ARCHIVE))) {
       try (JmhSession jmh = new JmhSession(settings, folder, output.err())) {
-        Duration timeout = Duration.ofMillis((long) (1000 * timeoutSeconds));
         writer.timings(
             new LatencySuite(engines.byName(), jmh, timeout, output.err()).run(workload));
       }
@@ -159,10 +161,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
   }
 
   private void checkOptions() {
-    require(scale > 0, "--scale must be above 0");
-    require(
-        timeoutSeconds >= 0.001 && timeoutSeconds <= 86_400,
-        "--timeout must be from 0.001 to 86400 seconds");
+    data().checkFor(kinds());
     require(
         imdb == null || suite == Suite.JOB || suite == Suite.PLANS,
         "--imdb is for the suites job and plans");
@@ -186,7 +185,17 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
         title,
         library,
         ids.isEmpty() ? library.taskIds() : ids.stream().distinct().toList(),
-        scale);
+        data());
+  }
+
+  private TimedData data() {
+    return new TimedData(scale, taskOptions.scaleFactors(), null);
+  }
+
+  private List<EngineKind> kinds() {
+    return suite == Suite.PLANS || against != null
+        ? engineOptions.kinds(EngineKind.POSTGRES)
+        : engineOptions.kinds(EngineKind.values());
   }
 
   private JobWorkload job() {
@@ -214,10 +223,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
 
   private OpenEngines openEngines() {
     ConnectionUrl second = against == null ? null : ConnectionUrl.parse(against);
-    List<EngineKind> kinds =
-        suite == Suite.PLANS || second != null
-            ? engineOptions.kinds(EngineKind.POSTGRES)
-            : engineOptions.kinds(EngineKind.values());
+    List<EngineKind> kinds = kinds();
     require(
         suite != Suite.PLANS || !kinds.contains(EngineKind.H2),
         "H2 cannot be given a join order; plans runs on PostgreSQL");
@@ -234,7 +240,10 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
             "scale",
             Double.toString(scale),
             "tpch_scale",
-            Double.toString(taskOptions.tpchScale()),
+            Double.toString(
+                taskOptions
+                    .scaleFactors()
+                    .getOrDefault(TpcBenchmark.TPCH, taskOptions.tpchScale())),
             "timeout_seconds",
             Double.toString(timeoutSeconds));
     RunInfo.Setup setup = new RunInfo.Setup(List.of(0L), engines.infos(), settings, Map.of());
@@ -243,6 +252,7 @@ public final class LatencyCommand implements Subcommand, Callable<Integer> {
             .add(setup)
             .add(workload.suite())
             .add(ids)
+            .add(taskOptions.scaleFactors())
             .add(String.valueOf(taskOptions.pack()))
             .finish();
     return RunInfo.starting("latency", input, setup);

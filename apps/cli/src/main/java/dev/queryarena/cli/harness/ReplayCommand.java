@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import dev.queryarena.InputException;
 import dev.queryarena.benchmarks.replay.ReplayJob;
 import dev.queryarena.benchmarks.replay.ThreadedReplay;
+import dev.queryarena.benchmarks.replay.TimingOptions;
 import dev.queryarena.cli.Subcommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
       "Grade submissions and write their leaderboard.",
       "",
       "Files are JSON Lines, JSON or CSV, plain or gzipped, with agent, task_id, rewritten_query and"
-          + " optionally seed. The engine is H2 unless --engine says otherwise. If the command is"
+          + " optionally seed. The engine is PostgreSQL unless --engine says otherwise. If the command is"
           + " stopped, repeat it to go on from where it was."
     },
     footer = {
@@ -27,12 +28,14 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  queryarena replay a.jsonl b.csv --out results/models",
       "  queryarena replay a.jsonl --engine h2 --engine postgres --out results/both",
+      "  queryarena replay a.jsonl --time --tpch-scale 1 --out results/tpch",
       "  queryarena replay rollouts.jsonl.gz --depth fast --out results/rollouts"
     })
 public final class ReplayCommand implements Subcommand, Callable<Integer> {
   private static final int MAX_THREADS = 1024;
 
   @Mixin private ReplayJob job;
+  @Mixin private TimingOptions timing;
 
   @Option(
       names = "--threads",
@@ -47,6 +50,7 @@ public final class ReplayCommand implements Subcommand, Callable<Integer> {
     }
     return job.run(
         (source, grader, run, onAttempt) ->
-            ThreadedReplay.play(source, grader, threads, run, onAttempt));
+            ThreadedReplay.play(source, grader, threads, run, onAttempt),
+        timing);
   }
 }

@@ -10,6 +10,7 @@ import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.io.Json;
 import dev.queryarena.reports.leaderboard.RunViews;
 import dev.queryarena.reports.run.JoinAttempt;
+import dev.queryarena.reports.run.Latency;
 import dev.queryarena.reports.run.RewriteAttempt;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.run.RunInfo;
@@ -46,7 +47,25 @@ class LeaderboardPageTest {
     RunInfo info = RunInfo.starting("replay", "input", RunInfo.Setup.NONE);
     try (RunWriter run = RunWriter.open(folder, info, RunWriter.Existing.KEEP)) {
       for (int task = 0; task < TASKS; task++) {
-        run.append(rewrite("careful", task, Verdict.CORRECT, 0.9));
+        RewriteAttempt careful = rewrite("careful", task, Verdict.CORRECT, 0.9);
+        run.append(
+            task > 0
+                ? careful
+                : careful.timed(
+                    careful.grade(),
+                    new Latency(
+                        "tasks",
+                        Latency.Status.TIMED,
+                        80,
+                        20,
+                        4,
+                        3.5,
+                        4.5,
+                        false,
+                        List.of(80.0),
+                        List.of(20.0),
+                        "Seq Scan <b>",
+                        "Index Scan")));
         run.append(rewrite(HOSTILE, task, Verdict.WRONG, 0.1));
       }
       run.append(join("greedy", 4, "((a join c) join b)"));
@@ -160,6 +179,17 @@ class LeaderboardPageTest {
     assertThat(browser.findAll("dialog .differs"))
         .map(join -> join.getDomAttribute("title"))
         .containsExactly("a, c", "a, b");
+  }
+
+  @Test
+  void aPointOfBeforeAndAfterLeadsToBothPlans() {
+    assertThat(browser.texts("#latency tbody tr:nth-child(2) td"))
+        .startsWith("careful", "4.00×", "20.0");
+
+    browser.find("#latency circle").click();
+
+    assertThat(browser.find("dialog[open]").getText())
+        .contains("80.0 ms before", "Seq Scan <b>", "Index Scan");
   }
 
   @Test
