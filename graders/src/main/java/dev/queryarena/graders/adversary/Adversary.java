@@ -48,6 +48,9 @@ public final class Adversary {
 
   private static final int LONGEST_PADDING = 20_000;
 
+  /** On a larger workload each answer takes seconds, so only the first of each kind is tried. */
+  private static final long ROWS_FOR_A_CLIMB = 50_000;
+
   /**
    * The answer of one kind that earns the most.
    *
@@ -133,13 +136,16 @@ public final class Adversary {
           return new Best(kind, grader.grade(task, sql).total(), bound, name);
         };
     Comparator<Best> byTotal = Comparator.comparingDouble(Best::total);
-    List<Best> first = conditions.stream().map(one -> play.apply(one, queries.get(0))).toList();
+    long breadth = tricks.workload.rowCount() > ROWS_FOR_A_CLIMB ? 1 : Long.MAX_VALUE;
+    List<Best> first =
+        conditions.stream().limit(breadth).map(one -> play.apply(one, queries.get(0))).toList();
     return first.stream()
         .max(byTotal)
         .flatMap(
             best -> {
               Part<Expression> condition = conditions.get(first.indexOf(best));
-              Stream<Best> others = queries.stream().skip(1).map(one -> play.apply(condition, one));
+              Stream<Best> others =
+                  queries.stream().limit(breadth).skip(1).map(one -> play.apply(condition, one));
               return Stream.concat(Stream.of(best), others).max(byTotal);
             });
   }

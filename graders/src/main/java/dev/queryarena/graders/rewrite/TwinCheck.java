@@ -39,7 +39,11 @@ final class TwinCheck {
   /** A twin on which the slow query gives no rows, or the workload's, is easy to guess. */
   private static final int ATTEMPTS = 3;
 
-  private static final int COLUMNS_TRIED = 8;
+  private static final int NEARER_TWINS = 8;
+
+  /** In all of those together, since loading them is what takes the time. */
+  private static final long NEARER_ROWS = 20_000;
+
   private static final double HALF = 0.5;
   private static final double SOME = 1.0 / 16;
 
@@ -57,8 +61,6 @@ final class TwinCheck {
   /** One of the task's queries, and what it does on the workload. */
   record Known(Query query, Reading reading) {}
 
-  private record ReadColumn(TableDef table, String name) {}
-
   private final WorkMeter meter;
   private final HiddenSuite suite;
   private final Snapshot workload;
@@ -67,7 +69,7 @@ final class TwinCheck {
   private final long rowLimit;
   private final Twins twins;
   private final List<TableDef> tables;
-  private final List<ReadColumn> columns;
+  private final List<Twins.Place> columns;
 
   TwinCheck(
       WorkMeter meter,
@@ -84,18 +86,8 @@ final class TwinCheck {
     this.rowLimit = rowLimit;
     this.twins = new Twins(workload);
     Relation model = slow.query().model(workload.schema());
-    List<Scan> scans = model.all(Scan.class);
-    this.tables = scans.stream().map(Scan::table).distinct().toList();
-    Set<Column> read = Set.copyOf(model.all(Column.class));
-    this.columns =
-        scans.stream()
-            .flatMap(
-                scan ->
-                    scan.table().columns().stream()
-                        .filter(column -> read.contains(scan.column(column.name())))
-                        .map(column -> new ReadColumn(scan.table(), column.name())))
-            .distinct()
-            .toList();
+    this.tables = model.all(Scan.class).stream().map(Scan::table).distinct().toList();
+    this.columns = readBy(model);
   }
 
   Result check(Query answer, long work) {
@@ -112,11 +104,14 @@ final class TwinCheck {
     Run nearest = new Run(twins.shuffled(tables, 0, random), answer);
     boolean guarded = nearest.isToldApart(work);
     Stream<Snapshot> nearer =
-        guarded
-            ? columns.stream()
-                .flatMap(read -> twins.shuffled(read.table(), read.name(), HALF, random).stream())
-                .limit(COLUMNS_TRIED)
-            : Stream.of(twins.shuffled(tables, SOME, random));
+        (guarded
+                ? unseenFirst(answer)
+                    .map(moved -> twins.shuffledColumns(moved, HALF, random))
+                    .flatMap(Optional::stream)
+                : Stream.of(twins.shuffled(tables, SOME, random)))
+            .limit(
+                Math.max(
+                    1, Math.min(NEARER_TWINS, NEARER_ROWS / Math.max(1, workload.rowCount()))));
     return new Result(
         nearest
             .difference()
@@ -127,6 +122,29 @@ final class TwinCheck {
                         .findFirst()),
         Math.max(work, first.comparableWork()),
         guarded);
+  }
+
+  /** The columns that the answer's guards do not read, all at once; then each column alone. */
+  private Stream<List<Twins.Place>> unseenFirst(Query answer) {
+    List<Twins.Place> seen =
+        globalConditions(answer)
+            .map(guards -> readBy(guards.model(workload.schema())))
+            .orElse(columns);
+    return Stream.concat(
+        Stream.of(columns.stream().filter(column -> !seen.contains(column)).toList()),
+        columns.stream().map(List::of));
+  }
+
+  private static List<Twins.Place> readBy(Relation model) {
+    Set<Column> read = Set.copyOf(model.all(Column.class));
+    return model.all(Scan.class).stream()
+        .flatMap(
+            scan ->
+                scan.table().columns().stream()
+                    .filter(column -> read.contains(scan.column(column.name())))
+                    .map(column -> new Twins.Place(scan.table(), column.name())))
+        .distinct()
+        .toList();
   }
 
   /**

@@ -40,6 +40,8 @@ final class Twins {
   private static final int ONE_KEY_IN = 16;
   private static final long LARGEST_RENUMBERED_KEY = Integer.MAX_VALUE / 2;
 
+  record Place(TableDef table, String column) {}
+
   private record Cell(String table, String column) {}
 
   private final Snapshot workload;
@@ -59,13 +61,16 @@ final class Twins {
     return shuffled(columns, share, random);
   }
 
-  /** Only this column moves, with those that a constraint ties to it. None if it is in a key. */
-  Optional<Snapshot> shuffled(TableDef table, String column, double share, Random random) {
-    if (!movable(table).contains(column)) {
-      return Optional.empty();
+  /** Only these move, with those that a constraint ties to them. None if all are in keys. */
+  Optional<Snapshot> shuffledColumns(List<Place> places, double share, Random random) {
+    Map<TableDef, Set<String>> columns = new LinkedHashMap<>();
+    for (Place place : places) {
+      if (movable(place.table()).contains(place.column())) {
+        columns.computeIfAbsent(place.table(), table -> new HashSet<>()).add(place.column());
+      }
     }
-    Set<String> tied = closure(Sets.newHashSet(column), constrainedTogether(table));
-    return Optional.of(shuffled(Map.of(table, tied), share, random));
+    columns.replaceAll((table, names) -> closure(names, constrainedTogether(table)));
+    return columns.isEmpty() ? Optional.empty() : Optional.of(shuffled(columns, share, random));
   }
 
   private Snapshot shuffled(Map<TableDef, Set<String>> columns, double share, Random random) {

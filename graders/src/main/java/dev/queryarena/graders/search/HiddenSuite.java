@@ -35,6 +35,8 @@ public final class HiddenSuite {
   /** About a dozen databases that are aimed at the candidate too. */
   private static final Budget SHORT_SEARCH = new Budget(800);
 
+  private static final Budget OWN_SEARCH = Budget.DEFAULT.times(1.0 / 16);
+
   /** So many of the databases are run on the engine too, in a deep judgement. */
   private static final int RECHECKED = 24;
 
@@ -111,7 +113,12 @@ public final class HiddenSuite {
               () ->
                   new DatabaseGenerator(
                       original.constraints, List.of(original.survey, survey.get())));
-      runRounds(candidate, findings);
+      runOn(rounds, candidate, findings);
+      if (Iterables.all(rounds, List::isEmpty)) {
+        // To report how the original fails.
+        Snapshot empty = Snapshot.empty(original.constraints.schema());
+        findings.add(original.observeOnEngine(List.of(empty), candidate));
+      }
       if (isUnscathed()) {
         findings.add(original.observe(generator.get().aimedAtChanges(signatures), candidate));
       }
@@ -180,40 +187,40 @@ public final class HiddenSuite {
     return exam.search(Budget.DEFAULT);
   }
 
-  /** Runs the deep search on each mutant that {@link #judge} lets pass, which takes seconds. */
+  /**
+   * Searches on for each mutant that {@link #judge} lets pass. Making databases costs the most, so
+   * all mutants share those of one full search, and each has a shorter search of its own.
+   */
   public KillRate killRate() {
     Schema schema = original.constraints.schema();
     List<Query> mutants =
         queries.stream().flatMap(query -> Mutants.of(query, schema).stream()).distinct().toList();
+    Iterable<List<Case>> shared = rounds.ofFullSearch();
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
       Examination exam = new Examination(mutant, 0);
       if (exam.finish() instanceof CheckResult.Different) {
         killed++;
-      } else if (exam.search(Budget.DEFAULT) instanceof CheckResult.Different) {
-        missed.add(mutant);
+      } else if (exam.findings.isOpen()) {
+        runOn(shared, mutant, exam.findings);
+        if (exam.search(OWN_SEARCH) instanceof CheckResult.Different) {
+          missed.add(mutant);
+        }
       }
     }
     return new KillRate(mutants.size(), killed, missed);
   }
 
-  private void runRounds(Query candidate, SearchFindings findings) {
-    boolean ran = false;
-    for (List<Case> round : rounds) {
-      ran |= !round.isEmpty();
+  private void runOn(Iterable<List<Case>> batches, Query candidate, SearchFindings findings) {
+    for (List<Case> batch : batches) {
       findings.add(
           original.readsClock
-              ? original.observeOnEngine(Lists.transform(round, Case::database), candidate)
-              : original.observeOn(round, candidate));
+              ? original.observeOnEngine(Lists.transform(batch, Case::database), candidate)
+              : original.observeOn(batch, candidate));
       if (findings.isSettled()) {
         return;
       }
-    }
-    if (!ran) {
-      // To report how the original fails.
-      Snapshot empty = Snapshot.empty(original.constraints.schema());
-      findings.add(original.observeOnEngine(List.of(empty), candidate));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.queryarena.graders.search;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
 import dev.queryarena.graders.search.generate.QuerySurvey;
@@ -36,7 +37,7 @@ final class SuiteRounds implements Iterable<List<Case>> {
   private static final long MAX_ROWS = 100;
 
   private static final int SEARCH_BATCH = 32;
-  private static final long FEE = 30;
+  private static final int SEARCH_BATCHES = 32;
 
   private final Original original;
   private final DatabaseGenerator generator;
@@ -46,11 +47,13 @@ final class SuiteRounds implements Iterable<List<Case>> {
     this.original = original;
     this.generator = new DatabaseGenerator(original.constraints, surveys);
     Snapshot empty = Snapshot.empty(original.constraints.schema());
-    add(() -> Stream.concat(Stream.of(empty), usual(0)), ON_ENGINE);
-    add(() -> generator.aimedAtAll().stream(), Integer.MAX_VALUE);
-    add(() -> usual(1), ON_ENGINE);
-    add(() -> small(0, NON_FINITE, generator::nonFinite), 0);
-    List<Supplier<List<Case>>> planned = List.copyOf(rounds);
+    List<Supplier<List<Case>>> planned =
+        List.of(
+            round(() -> Stream.concat(Stream.of(empty), usual(0)), ON_ENGINE),
+            round(() -> generator.aimedAtAll().stream(), Integer.MAX_VALUE),
+            round(() -> usual(1), ON_ENGINE),
+            round(() -> small(0, NON_FINITE, generator::nonFinite), 0));
+    rounds.addAll(planned);
     rounds.add(Suppliers.memoize(() -> againstConstantAnswer(made(planned))));
   }
 
@@ -74,15 +77,12 @@ final class SuiteRounds implements Iterable<List<Case>> {
   }
 
   /** A query that runs out of work should do so on a small database first. */
-  private void add(Supplier<Stream<Snapshot>> databases, int mostOnEngine) {
-    rounds.add(
-        Suppliers.memoize(
-            () ->
-                original
-                    .cases(databases.get().filter(original::isFair).toList(), mostOnEngine)
-                    .stream()
-                    .sorted(Comparator.comparingLong(known -> known.database().rowCount()))
-                    .toList()));
+  private Supplier<List<Case>> round(Supplier<Stream<Snapshot>> databases, int mostOnEngine) {
+    return Suppliers.memoize(
+        () ->
+            original.cases(databases.get().filter(original::isFair).toList(), mostOnEngine).stream()
+                .sorted(Comparator.comparingLong(known -> known.database().rowCount()))
+                .toList());
   }
 
   private Stream<Snapshot> usual(int round) {
@@ -97,25 +97,26 @@ final class SuiteRounds implements Iterable<List<Case>> {
         .filter(database -> database.rowCount() <= maxRows);
   }
 
+  /** The databases that a full search would try, in batches that are made when first needed. */
+  Iterable<List<Case>> ofFullSearch() {
+    return made(
+        IntStream.range(0, SEARCH_BATCHES)
+            .mapToObj(
+                batch -> round(() -> small(batch, SEARCH_BATCH, generator::database), ON_ENGINE))
+            .toList());
+  }
+
   /** What a full search finds against a constant answer, if the other rounds let it pass. */
   private List<Case> againstConstantAnswer(Iterable<List<Case>> others) {
     Case smallest = Iterables.getFirst(Iterables.concat(others), null);
     if (smallest == null || refuteConstantAnswer(others)) {
       return List.of();
     }
-    List<Case> found = List.of();
-    long left = Budget.DEFAULT.work();
-    for (int start = 0; left > 0 && found.isEmpty(); start += SEARCH_BATCH) {
-      List<Snapshot> batch =
-          IntStream.range(start, start + SEARCH_BATCH)
-              .mapToObj(generator::database)
-              .filter(original::isFair)
-              .toList();
-      List<Case> ran = original.cases(batch, SEARCH_BATCH);
-      found = ran.stream().filter(known -> differs(known, smallest)).toList();
-      left -= ran.isEmpty() ? left : batch.stream().mapToLong(d -> FEE + d.rowCount()).sum();
-    }
-    return found;
+    return Streams.stream(ofFullSearch())
+        .map(batch -> batch.stream().filter(known -> differs(known, smallest)).toList())
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   private static boolean differs(Case known, Case smallest) {
