@@ -60,6 +60,8 @@
   </dependencies>
 
   <build>
+    <!-- The launcher needs a name without the version. -->
+    <finalName>queryarena-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -1,5 +1,6 @@
 package dev.queryarena.cli;
 
+import static com.google.common.collect.MoreCollectors.onlyElement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -75,6 +77,24 @@ class DistributionIT {
                 queryarena("check", "--schema", "schema.sql", "é.sql", "b.sql"),
                 ExitStatus.FINDING))
         .contains("postgres", "INSERT INTO t VALUES (NULL)");
+  }
+
+  @Test
+  void gradesAlikeWithItsClassArchiveWholeOrDamaged() throws Exception {
+    ProcessBuilder grade =
+        queryarena("grade", "--task", "easy_select_optimization", "--sql", "SELECT 1", "--json");
+    String first = finish(grade, ExitStatus.OK);
+    assertThat(first).startsWith("{").contains("\"wrong\"").hasLineCount(1);
+    assertThat(finish(grade, ExitStatus.OK)).isEqualTo(first);
+
+    try (Stream<Path> archives = Files.list(home.resolve("cache/classes"))) {
+      Path archive = archives.collect(onlyElement());
+      byte[] bytes = Files.readAllBytes(archive);
+      Arrays.fill(bytes, bytes.length / 4, bytes.length / 2, (byte) 7);
+      Files.delete(archive);
+      Files.write(archive, bytes);
+    }
+    assertThat(finish(grade, ExitStatus.OK)).isEqualTo(first);
   }
 
   @Test
