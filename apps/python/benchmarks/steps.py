@@ -1,7 +1,7 @@
 """Measures loading and random legal play from Python, beside JoinGym's own environment.
 
-Only the time inside reset and step counts, so the policy's speed does not. The contestants take
-turns, and the median of their rounds is printed.
+Only the processor time inside reset and step counts, so the policy's speed does not. The
+contestants take turns, and the median of their rounds is printed.
 """
 
 import argparse
@@ -22,6 +22,7 @@ import queryarena
 
 ROUNDS = 9
 SECONDS_A_ROUND = 0.4
+JAVA_STEPS = 2_000_000
 BATCH_SIZES = (64, 256, 1024)
 
 
@@ -30,14 +31,14 @@ def single_rate(env: Any) -> float:
     steps, seconds, done = 0, 0.0, True
     while seconds < SECONDS_A_ROUND:
         if done:
-            start = time.perf_counter()
+            start = time.thread_time()
             info = env.reset()[1]
-            seconds += time.perf_counter() - start
+            seconds += time.thread_time() - start
         legal = np.flatnonzero(info["action_mask"])
         action = legal[random.integers(len(legal))]
-        start = time.perf_counter()
+        start = time.thread_time()
         _, _, done, _, info = env.step(action)
-        seconds += time.perf_counter() - start
+        seconds += time.thread_time() - start
         steps += 1
     return steps / seconds
 
@@ -47,13 +48,19 @@ def vector_rate(envs: Any) -> float:
     steps, seconds, restarting = 0, 0.0, 0
     while seconds < SECONDS_A_ROUND:
         actions = envs.sample_actions()
-        start = time.perf_counter()
+        start = time.thread_time()
         terminated = envs.step(actions)[2]
-        seconds += time.perf_counter() - start
+        seconds += time.thread_time() - start
         # A finished episode spends its next call on a reset, which is no step.
         steps += envs.num_envs - restarting
         restarting = int(np.count_nonzero(terminated))
     return steps / seconds
+
+
+def java_rate(env: Any) -> float:
+    start = time.thread_time()
+    env._rules.java.playRandomly(JAVA_STEPS)
+    return JAVA_STEPS / (time.thread_time() - start)
 
 
 def timed(label: str, work: Callable[[], Any]) -> Any:

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 public enum Estimate {
   TRUE(Sight.TRUE_CARDINALITIES),
   INDEPENDENCE(Sight.BASE_STATISTICS),
-  LEARNED(Sight.TRAINED);
+  LEARNED(Sight.TRAINED_ON_TEXT);
 
   private static final int RECENT_QUERIES = 16;
 
@@ -41,6 +41,22 @@ public enum Estimate {
       case INDEPENDENCE -> blind(IndependenceEstimator::new);
       case LEARNED -> blind(() -> LearnedEstimator.fit(dataset.queries(JoinSplit.TRAIN)));
     };
+  }
+
+  /** The learned source as it would be had training never seen the template of the query. */
+  static Function<JoinQuery, Cardinalities> fromOtherTemplates(JoinDataset dataset) {
+    // Queries come template by template.
+    LoadingCache<String, Estimator> latest =
+        CacheBuilder.newBuilder()
+            .maximumSize(1)
+            .build(
+                CacheLoader.from(
+                    template ->
+                        LearnedEstimator.fit(
+                            dataset.queries(JoinSplit.TRAIN).stream()
+                                .filter(query -> !dataset.template(query).equals(template))
+                                .toList())));
+    return query -> latest.getUnchecked(dataset.template(query)).estimate(query.statistics());
   }
 
   private static Function<JoinQuery, Cardinalities> blind(Supplier<Estimator> factory) {

@@ -63,6 +63,12 @@ public final class IndependenceEstimator implements Estimator {
       for (int rest = set; rest != 0; rest &= rest - 1) {
         rows = Cardinalities.product(rows, query.rows(JoinGraph.first(rest)));
       }
+      return thinned(rows, set);
+    }
+
+    /** What the conditions within the set keep of so many rows of its Cartesian product. */
+    double thinned(double productRows, int set) {
+      double rows = productRows;
       Arrays.setAll(parents, column -> column);
       for (int i = 0; i < lefts.length; i++) {
         if ((relations[i] & ~set) == 0 && root(lefts[i]) != root(rights[i])) {

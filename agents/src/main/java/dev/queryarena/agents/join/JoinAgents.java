@@ -74,9 +74,22 @@ public final class JoinAgents {
     return entrants;
   }
 
+  /** The entrants, and one that is too slow for every contest, as it trains for each template. */
+  public static List<JoinAgent> all(JoinDataset dataset, JoinMode mode, long seed) {
+    List<JoinAgent> all = new ArrayList<>(entrants(dataset, mode, seed));
+    all.add(
+        planning(
+            "learned-unseen",
+            Estimate.LEARNED.sight(),
+            Planner.DP,
+            Estimate.fromOtherTemplates(dataset),
+            seed));
+    return all;
+  }
+
   /** The entrant of this name. */
   public static JoinAgent named(String name, JoinDataset dataset, JoinMode mode, long seed) {
-    List<JoinAgent> entrants = entrants(dataset, mode, seed);
+    List<JoinAgent> entrants = all(dataset, mode, seed);
     return entrants.stream()
         .filter(entrant -> entrant.name().equalsIgnoreCase(name))
         .findFirst()

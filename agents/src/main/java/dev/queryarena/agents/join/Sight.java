@@ -5,6 +5,7 @@ public enum Sight {
   GRAPH("join graph"),
   BASE_STATISTICS("join graph, base selectivities"),
   TRAINED("join graph, base selectivities, training split"),
+  TRAINED_ON_TEXT("join graph, base selectivities, predicates, training split"),
   UNDISCLOSED("not disclosed"),
   TRUE_CARDINALITIES("true cardinalities");
 
@@ -16,6 +17,10 @@ public enum Sight {
 
   public String description() {
     return description;
+  }
+
+  public boolean trained() {
+    return this == TRAINED || this == TRAINED_ON_TEXT;
   }
 
   /** No real optimizer knows true cardinalities, so those who read them are ranked apart. */

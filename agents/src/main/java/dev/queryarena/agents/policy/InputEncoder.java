@@ -100,6 +100,19 @@ public final class InputEncoder {
     }
   }
 
+  /** Makes the relations outside a set read as unfiltered, in inputs that it has just written. */
+  void hideRampsOutside(JoinGraph graph, int set, float[] inputs, int offset) {
+    BitSet shown = new BitSet();
+    for (int rest = set; rest != 0; rest &= rest - 1) {
+      shown.set(graph.slot(JoinGraph.first(rest)));
+    }
+    for (int i = 0; i < ramps.size(); i++) {
+      if (!shown.get(ramps.get(i).slot())) {
+        inputs[offset + copied.length + i] = 0;
+      }
+    }
+  }
+
   private static boolean uses(JoinGraph graph, int slot) {
     for (int relation = 0; relation < graph.size(); relation++) {
       if (graph.slot(relation) == slot) {

@@ -12,7 +12,7 @@ import dev.queryarena.env.join.JoinSchema;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Plays a checkpoint. It reads observations and masks, and never a reward. Thread-safe. */
+/** Plays a checkpoint. It reads observations, masks and filters, and never a cost. Thread-safe. */
 public final class PolicyAgent implements JoinAgent {
   private final Checkpoint checkpoint;
   private final JoinSchema schema;
@@ -34,12 +34,17 @@ public final class PolicyAgent implements JoinAgent {
 
   @Override
   public Sight sight() {
-    return Sight.TRAINED;
+    return checkpoint.search() == null ? Sight.TRAINED : Sight.TRAINED_ON_TEXT;
   }
 
   @Override
   public JoinPlan plan(JoinQuery query, JoinMode mode) {
     checkPlayable(query, mode);
+    Search search = checkpoint.search();
+    if (search != null) {
+      JoinGame trials = JoinGame.create(List.of(query), JoinMode.LEFT_DEEP, options);
+      return new Beam(trials, checkpoint.encoder(), search, this::outputs).plan();
+    }
     SplittableRandom random = new SplittableRandom(seed + query.id().hashCode());
     JoinGame game = JoinGame.create(List.of(query), mode, options);
     game.reset(0);
@@ -61,7 +66,8 @@ public final class PolicyAgent implements JoinAgent {
     }
     // Forbidding products only narrows the mask. Allowing them would offer untrained actions.
     JoinMode trained = checkpoint.mode();
-    if (mode.bushy() != trained.bushy() || (mode.cartesian() && !trained.cartesian())) {
+    boolean fits = mode.bushy() == trained.bushy() && (trained.cartesian() || !mode.cartesian());
+    if (!fits && checkpoint.search() == null) {
       throw new InputException(
           "the policy %s was trained in %s mode and cannot play %s; match --bushy and --cartesian"
               .formatted(name(), trained.label(), mode.label()));
@@ -70,8 +76,13 @@ public final class PolicyAgent implements JoinAgent {
 
   /** The network's score for each action in the game's present state, legal or not. */
   public float[] scores(JoinGame game) {
-    float[] values = new float[checkpoint.encoder().width()];
-    checkpoint.encoder().encode(game, values, 0);
+    float[] inputs = new float[checkpoint.encoder().width()];
+    checkpoint.encoder().encode(game, inputs, 0);
+    return outputs(inputs);
+  }
+
+  private float[] outputs(float[] inputs) {
+    float[] values = inputs;
     List<Layer> layers = checkpoint.layers();
     for (Layer hidden : layers.subList(0, layers.size() - 1)) {
       values = hidden.apply(values);

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.queryarena.datasets.join.JoinDataset;
+import dev.queryarena.env.join.BaseStatistics;
 import dev.queryarena.env.join.Cardinalities;
 import dev.queryarena.env.join.JoinGraph;
 import dev.queryarena.env.join.JoinQuery;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +51,55 @@ class EstimatorTest {
 
     assertThat(learned.estimate(unseen.statistics()).of(0b111))
         .isCloseTo(unseen.sizes().of(0b111), withinPercentage(2));
+  }
+
+  /** Every filter keeps two of t0's values, but only the rows with 'a' are ever referred to. */
+  private static JoinQuery listing(char one, char other) {
+    return RandomQueries.query(
+        "1_" + one + other,
+        "SELECT * FROM t0, t1, t2 WHERE t0.c7 IN ('%s', '%s')".formatted(one, other),
+        CHAIN,
+        set -> (set & 1) == 0 ? RandomQueries.TABLE_ROWS : set == 1 ? 200 : one == 'a' ? 900 : 0);
+  }
+
+  @Test
+  void theTextTellsApartFiltersOfEqualSelectivity() {
+    List<JoinQuery> training = new ArrayList<>();
+    for (char one = 'a'; one < 'j'; one++) {
+      for (char other = (char) (one + 2); other <= 'j'; other++) {
+        training.add(listing(one, other));
+      }
+    }
+    Estimator learned = LearnedEstimator.fit(training);
+
+    assertThat(learned.estimate(listing('a', 'b').statistics()).of(0b011))
+        .isCloseTo(900, withinPercentage(20));
+    assertThat(learned.estimate(listing('c', 'd').statistics()).of(0b011)).isLessThan(1);
+  }
+
+  @Test
+  void aSubJoinTeachesAShapeThatTrainingLacks() {
+    JoinGraph longer = RandomQueries.graph(4, List.of(0b0011, 0b0110, 0b1100));
+    // Each two-way join is as independence says. Only three tables together show the correlation.
+    IntToDoubleFunction rows =
+        set -> (set & 0b101) == 0b101 ? 90 : (set & 0b101) == 0 ? 1000 : set % 2 == 1 ? 200 : 100;
+    Estimator learned = LearnedEstimator.fit(List.of(RandomQueries.query("1", CHAIN, rows)));
+    BaseStatistics unseen = RandomQueries.query("2", longer, rows).statistics();
+
+    assertThat(new IndependenceEstimator().estimate(unseen).of(0b1111)).isEqualTo(20);
+    assertThat(learned.estimate(unseen).of(0b1111)).isCloseTo(90, withinPercentage(2));
+  }
+
+  @Test
+  void anUnseenTemplateLearnsOnlyFromTheOthers() {
+    List<JoinQuery> queries = new ArrayList<>();
+    IntStream.range(0, 10).forEach(i -> queries.add(correlated(i, 5)));
+    JoinQuery asked = queries.get(9);
+    queries.add(RandomQueries.query("2_0", CHAIN, correlated(9, 2).sizes()::of));
+    queries.add(RandomQueries.query("2_1", CHAIN, correlated(9, 7).sizes()::of));
+
+    assertThat(Estimate.fromOtherTemplates(new JoinDataset("d", queries)).apply(asked).of(0b111))
+        .isCloseTo(2 * asked.sizes().of(1), withinPercentage(2));
   }
 
   @Test

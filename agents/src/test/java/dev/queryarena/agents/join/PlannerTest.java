@@ -116,6 +116,36 @@ class PlannerTest {
   }
 
   @Test
+  void onlyOraclesNoticeTheTrueRowsOfTheQueryThatTheyPlan() {
+    SplittableRandom random = new SplittableRandom(1);
+    JoinGraph graph = RandomQueries.graph(7, 2, random);
+    List<JoinQuery> queries =
+        IntStream.range(0, 10)
+            .mapToObj(i -> arbitraryQuery((1 + i / 5) + "_" + i, graph, random))
+            .toList();
+    JoinQuery query = queries.get(9);
+    JoinQuery scrambled =
+        RandomQueries.query(
+            query.id(),
+            graph,
+            set -> Integer.bitCount(set) == 1 ? query.sizes().of(set) : random.nextInt(1000));
+    JoinDataset dataset = new JoinDataset("d", queries);
+    JoinDataset changed =
+        new JoinDataset(
+            "d", queries.stream().map(each -> each.equals(query) ? scrambled : each).toList());
+
+    for (JoinAgent agent : JoinAgents.all(dataset, JoinMode.LEFT_DEEP, 0)) {
+      JoinPlan other =
+          JoinAgents.named(agent.name(), changed, JoinMode.LEFT_DEEP, 0)
+              .plan(scrambled, JoinMode.LEFT_DEEP);
+
+      assertThat(agent.plan(query, JoinMode.LEFT_DEEP).equals(other))
+          .as(agent.name())
+          .isEqualTo(!agent.sight().oracle());
+    }
+  }
+
+  @Test
   void randomPlansAreAsLikelyAsUnderRandomActions() {
     SplittableRandom random = new SplittableRandom(4);
     JoinGraph graph = RandomQueries.graph(4, List.of(0b0011, 0b0110, 0b0101, 0b1100));

@@ -60,9 +60,13 @@ final class RandomQueries {
   }
 
   static JoinQuery query(String id, JoinGraph graph, IntToDoubleFunction rowsOfSet) {
+    return query(id, "", graph, rowsOfSet);
+  }
+
+  static JoinQuery query(String id, String sql, JoinGraph graph, IntToDoubleFunction rowsOfSet) {
     return new JoinQuery(
         id,
-        "",
+        sql,
         Cardinalities.tabulate(graph, rowsOfSet),
         DoubleStream.generate(() -> TABLE_ROWS).limit(graph.size()).toArray(),
         new JoinQuery.Stored(1, OptionalDouble.empty(), Map.of()));

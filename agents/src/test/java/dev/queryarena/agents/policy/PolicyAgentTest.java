@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,19 @@ class PolicyAgentTest {
       """
           .formatted(SCHEMA);
 
+  /** Version 2. It trusts independence, but takes a join for empty if it leaves out a's 'x'. */
+  private static final String SEARCH =
+      """
+      {"format": "queryarena-policy", "format_version": 2, "policy": {
+        "name": "tiny", "steps": 7, "mode": {"bushy": false, "cartesian": false},
+        "schema": "%s", "log_inputs": false, "sampled": false,
+        "encoder": {"copied": [], "ramps": []},
+        "layers": [{"weights": [[-9.0], [0.0]], "biases": [0.0]}],
+        "search": {"width": 2,
+          "cues": [{"slot": 1, "foreign_key": "a_id", "column": "note", "value": "x"}]}}}
+      """
+          .formatted(SCHEMA);
+
   @TempDir Path folder;
 
   @Test
@@ -51,6 +65,27 @@ class PolicyAgentTest {
     assertThat(plan(agent, chain(100), JoinMode.LEFT_DEEP)).isEqualTo("((c join b) join a)");
     assertThat(plan(agent, chain(10), JoinMode.LEFT_DEEP)).isEqualTo("((a join b) join c)");
     assertThat(plan(agent, chain(10), new JoinMode(false, true))).isEqualTo("((a join c) join b)");
+  }
+
+  @Test
+  void aSearchReadsTheTextButNotTheRowsOfAJoin() throws IOException {
+    PolicyAgent agent = new PolicyAgent(read(SEARCH), 0);
+
+    for (int joined : new int[] {0, 1000}) {
+      assertThat(plan(agent, noted("x", joined), JoinMode.LEFT_DEEP))
+          .isEqualTo("((b join c) join a)");
+      assertThat(plan(agent, noted("y", joined), JoinMode.BUSHY)).isEqualTo("((a join b) join c)");
+    }
+  }
+
+  @Test
+  void cuesAreTheValuesThatDecideAJoin() {
+    List<JoinQuery> training =
+        IntStream.range(0, 40)
+            .mapToObj(i -> i % 8 == 0 ? noted("x", 90 + i) : noted("v" + i % 8, i % 3))
+            .toList();
+
+    assertThat(Search.fit(1, 8, training).cues()).containsExactly(new Cue(1, "a_id", "note", "x"));
   }
 
   @Test
@@ -104,7 +139,7 @@ class PolicyAgentTest {
       textBlock =
           """
           queryarena-policy  | other              | not a queryarena-policy file
-          _version": 1       | _version": 2       | upgrade
+          _version": 1       | _version": 3       | upgrade
           ]}]}}              | ]                  | not a valid
           "layers"           | "lairs"            | layers
           [[9.0, 0.0, 0.0]]  | [null]             | not a valid
@@ -129,6 +164,17 @@ class PolicyAgentTest {
 
   /** Joins a, b and c, of 100 rows each, of which a's filter keeps so many. */
   private static JoinQuery chain(int rowsOfA) {
+    return chain("", set -> (set & 1) == 0 ? 100 : rowsOfA);
+  }
+
+  /** The filters keep half of a and a tenth of c, and a join with a has so many rows. */
+  private static JoinQuery noted(String note, int joined) {
+    return chain(
+        "SELECT * FROM a, b, c WHERE a.note = '%s'".formatted(note),
+        set -> set == 1 ? 50 : set == 2 ? 100 : (set & 1) == 0 ? 10 : joined);
+  }
+
+  private static JoinQuery chain(String sql, IntToDoubleFunction rows) {
     JoinShape shape =
         new JoinShape(
             Stream.of("a", "b", "c").map(name -> new JoinShape.Relation(name, name, name)).toList(),
@@ -138,9 +184,9 @@ class PolicyAgentTest {
                 new Condition(new Column(1, "c_id"), new Column(2, "id"))));
     JoinGraph graph = new JoinGraph(JoinSchema.parse(SCHEMA.translateEscapes()), shape);
     return new JoinQuery(
-        "1_" + rowsOfA,
-        "",
-        Cardinalities.tabulate(graph, set -> (set & 1) == 0 ? 100 : rowsOfA),
+        "1_" + (int) rows.applyAsDouble(1),
+        sql,
+        Cardinalities.tabulate(graph, rows),
         new double[] {100, 100, 100},
         new JoinQuery.Stored(1, OptionalDouble.empty(), Map.of()));
   }

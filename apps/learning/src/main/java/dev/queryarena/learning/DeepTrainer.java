@@ -40,6 +40,7 @@ public final class DeepTrainer implements Trainer {
                   OffPolicyLearner.Schedule.class,
                   ActorCriticLearner.Actor.class,
                   Td3.Options.class);
+          case SEARCH -> List.of(CostLearner.Options.class);
         };
     own.forEach(preset::as);
     return preset.text();

@@ -1,6 +1,8 @@
 package dev.queryarena.learning;
 
+import dev.queryarena.agents.policy.Search;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** An algorithm, with its networks and optimisers. */
 interface Learner extends Resumable {
@@ -14,4 +16,9 @@ interface Learner extends Resumable {
 
   /** The network whose scores choose the actions. */
   Network policy();
+
+  /** The search that plays with the network, if it does not score actions itself. */
+  default @Nullable Search search() {
+    return null;
+  }
 }

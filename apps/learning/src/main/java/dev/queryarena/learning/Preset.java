@@ -23,6 +23,16 @@ import java.util.stream.Collectors;
 
 /** One algorithm's settings from presets.yaml, with the user's changes. */
 final class Preset {
+  /** The shared settings as they are for an algorithm that has no use for them. */
+  private static final ObjectNode UNUSED =
+      Json.MAPPER
+          .createObjectNode()
+          .put("sampled_evaluation", false)
+          .put("log_costs", false)
+          .put("optimum_rewards", false)
+          .put("discount", 1)
+          .put("games", 1);
+
   private final ObjectNode values = Json.MAPPER.createObjectNode();
 
   Preset(Recipe recipe) {
@@ -43,6 +53,10 @@ final class Preset {
                 values.setAll((ObjectNode) section.getValue());
               }
             });
+    if (values.isEmpty()) {
+      throw new InputException(
+          "the preset %s has no settings for %s".formatted(recipe.preset(), recipe.algorithm()));
+    }
     recipe.changes().forEach((name, value) -> change(recipe, name, value));
   }
 
@@ -93,7 +107,7 @@ final class Preset {
           .reader()
           .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .treeToValue(values, type);
+          .treeToValue(UNUSED.deepCopy().setAll(values), type);
     } catch (JsonProcessingException e) {
       if (e.getCause() instanceof InputException outOfRange) {
         throw outOfRange;

@@ -72,17 +72,21 @@ final class Problem {
   }
 
   Network newNetwork(List<Integer> hiddenLayers, int outputs) {
+    return newNetwork(encoder.width(), hiddenLayers, outputs);
+  }
+
+  Network newNetwork(int inputs, List<Integer> hiddenLayers, int outputs) {
     List<Integer> widths =
-        ImmutableList.<Integer>builder()
-            .add(encoder.width())
-            .addAll(hiddenLayers)
-            .add(outputs)
-            .build();
+        ImmutableList.<Integer>builder().add(inputs).addAll(hiddenLayers).add(outputs).build();
     return Network.create(manager, widths, initialWeights);
   }
 
   States newStates(int rows) {
     return new States(manager, encoder, actions, rows);
+  }
+
+  Feed newTable(int rows, int columns) {
+    return new Feed(manager, rows, columns);
   }
 
   /** A number for each row of a batch. */

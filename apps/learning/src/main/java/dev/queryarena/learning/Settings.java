@@ -5,7 +5,7 @@ import dev.queryarena.commands.train.Evaluation;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** What all four algorithms take. docs/learning.md explains each setting. */
+/** What the algorithms share. docs/learning.md explains each setting. */
 record Settings(
     long steps,
     int games,

@@ -1,17 +1,19 @@
 package dev.queryarena.learning;
 
 import ai.djl.ndarray.NDManager;
+import com.google.common.base.Stopwatch;
 import com.google.common.math.Quantiles;
+import dev.queryarena.InputException;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
 import dev.queryarena.benchmarks.join.JoinScorer;
+import dev.queryarena.commands.train.Algorithm;
 import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.commands.train.Trainer.Course;
 import dev.queryarena.commands.train.Trainer.Job;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.JoinAttempt;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -24,6 +26,8 @@ import org.apache.commons.math3.stat.StatUtils;
  * Alternates learning and validation, and keeps the best checkpoint. It never sees a test query.
  */
 final class Training {
+  private final Stopwatch wall = Stopwatch.createStarted();
+  private final Duration cpuBefore = processCpu();
   private final Job job;
   private final Problem problem;
   private final Settings settings;
@@ -34,6 +38,9 @@ final class Training {
   Training(NDManager manager, Job job, Preset preset) {
     this.job = job;
     Course course = job.course();
+    if (job.recipe().algorithm() == Algorithm.SEARCH && course.mode().bushy()) {
+      throw new InputException("search learns only left-deep plans; leave out --enable-bushy");
+    }
     List<JoinQuery> training = course.training();
     problem = new Problem(manager, preset, training, course.mode(), job.seed());
     settings = problem.settings();
@@ -50,6 +57,7 @@ final class Training {
           case PPO -> new Ppo(problem);
           case SAC -> new Sac(problem);
           case TD3 -> new Td3(problem);
+          case SEARCH -> new CostLearner(problem);
         };
     contest = new JoinScorer(course.dataset(), course.mode());
     int stride = Math.max(training.size() / course.validation().size(), 1);
@@ -93,8 +101,8 @@ final class Training {
     List<JoinAttempt> attempts = validate(checkpoint);
     double[] multiples = multiples(attempts);
     double[] trainingMultiples = multiples(play(checkpoint, trainingSample));
-    Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
-    long wallMillis = ManagementFactory.getRuntimeMXBean().getUptime();
+    Duration cpu = processCpu().minus(cpuBefore);
+    long wallMillis = wall.elapsed().toMillis();
     return new Evaluation(
         checkpoint.steps(),
         settings.progress(checkpoint.steps()),
@@ -105,6 +113,10 @@ final class Training {
         Quantiles.percentiles().index(90).compute(multiples),
         attempts.stream().mapToDouble(JoinAttempt::upstreamMultiple).average().orElseThrow(),
         StatUtils.geometricMean(trainingMultiples));
+  }
+
+  private static Duration processCpu() {
+    return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
   }
 
   private static double seconds(long millis, DoubleStream earlierSeconds) {
@@ -133,6 +145,7 @@ final class Training {
         settings.logInputs(),
         settings.sampledEvaluation(),
         problem.encoder(),
-        learner.policy().export());
+        learner.policy().export(),
+        learner.search());
   }
 }

@@ -53,6 +53,23 @@ tuned:
     clip_values: false
     value_weight: 0.5
     entropy_weight: 0.1
+  search:
+    steps: 1000000
+    evaluate_every: 1000000
+    select_by: geometric_mean
+    log_inputs: true
+    input_ramps: 4
+    input_cues: 64
+    search_width: 8
+    critic_layers: [96, 64]
+    batch_size: 512
+    learning_rate: 0.01
+    anneal_learning_rate: true
+    adam_epsilon: 1.0e-5
+    weight_decay: 0.05
+    max_gradient_norm: 5.0
+    epsilon: 0.6
+    restart_share: 0.25
 
 # The defaults of JoinGym's training scripts.
 upstream:

@@ -16,6 +16,7 @@ import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.commands.train.Trainer.Job;
 import dev.queryarena.commands.train.Trainer.Recipe;
+import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinSplit;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinQuery;
@@ -48,6 +49,7 @@ class DeepTrainerTest {
 
   static Stream<Arguments> everyAlgorithmAndMode() {
     return Stream.of(Algorithm.values())
+        .filter(algorithm -> algorithm != Algorithm.SEARCH)
         .flatMap(algorithm -> JoinMode.ALL.stream().map(mode -> Arguments.of(algorithm, mode)));
   }
 
@@ -70,6 +72,20 @@ class DeepTrainerTest {
   }
 
   @Test
+  void searchLearnsWhereIndependenceMisleads() throws IOException {
+    JoinDataset data = Stars.MISLEADING;
+    JoinMode mode = JoinMode.LEFT_DEEP;
+    Trainer.Course course =
+        new Trainer.Course(data, mode, data.queries(JoinSplit.TRAIN), data.queries(JoinSplit.VAL));
+    Recipe recipe = Stars.recipe(Algorithm.SEARCH, Map.of("batch_size", "32"));
+    train(new Job(recipe, course, 1, "pupil", folder, Existing.KEEP));
+
+    assertThat(testMultiple(JoinAgents.named("independence", data, mode, 0), data, mode))
+        .isGreaterThan(10);
+    assertThat(testMultiple(policy(), data, mode)).isLessThan(1.5);
+  }
+
+  @Test
   void learnsFromUpstreamsInputsAndRewards() throws IOException {
     Map<String, String> upstreams =
         Map.of(
@@ -84,7 +100,7 @@ class DeepTrainerTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"DQN", "PPO", "SAC", "TD3"})
   void theUpstreamPresetRuns(Algorithm algorithm) throws IOException {
     Map<String, String> changes =
         algorithm == Algorithm.PPO
@@ -102,7 +118,7 @@ class DeepTrainerTest {
   @EnumSource
   void aResumedRunEndsAsAnUnbrokenOneDoes(Algorithm algorithm) throws IOException {
     Recipe recipe = Stars.recipe(algorithm, BRIEF);
-    if (algorithm != Algorithm.PPO) {
+    if (Stars.replays(algorithm)) {
       // The memory wraps round before the interruption.
       recipe.changes().putAll(Map.of("prioritized_replay", "true", "replay_size", "900"));
     }
@@ -213,9 +229,13 @@ class DeepTrainerTest {
   }
 
   private static double testMultiple(JoinAgent agent, JoinMode mode) {
-    JoinScorer contest = new JoinScorer(DATASET, mode);
+    return testMultiple(agent, DATASET, mode);
+  }
+
+  private static double testMultiple(JoinAgent agent, JoinDataset dataset, JoinMode mode) {
+    JoinScorer contest = new JoinScorer(dataset, mode);
     return StatUtils.geometricMean(
-        DATASET.queries(JoinSplit.TEST).stream()
+        dataset.queries(JoinSplit.TEST).stream()
             .mapToDouble(query -> contest.play(agent, query).multiple())
             .toArray());
   }

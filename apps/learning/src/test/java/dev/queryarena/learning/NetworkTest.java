@@ -37,7 +37,7 @@ class NetworkTest {
     String schema = Stars.DATASET.schema().text();
     Checkpoint checkpoint =
         new Checkpoint(
-            "p", 0, JoinMode.BUSHY, schema, true, false, problem.encoder(), network.export());
+            "p", 0, JoinMode.BUSHY, schema, true, false, problem.encoder(), network.export(), null);
 
     assertThat(new PolicyAgent(checkpoint, 0).scores(game))
         .containsExactly(network.forward(states.inputs()).toFloatArray(), within(1e-4f));

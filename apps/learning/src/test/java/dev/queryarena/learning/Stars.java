@@ -40,12 +40,15 @@ final class Stars {
   /** The default preset, scaled down to this problem. */
   static Recipe recipe(Algorithm algorithm, Map<String, String> changes) {
     Map<String, String> all = new HashMap<>();
-    all.putAll(Map.of("steps", "6144", "evaluate_every", "2048", "games", "32"));
+    all.putAll(Map.of("steps", "6144", "evaluate_every", "2048"));
     all.putAll(Map.of("critic_layers", "32", "batch_size", "128", "learning_rate", "0.02"));
-    if (algorithm != Algorithm.DQN) {
+    if (algorithm != Algorithm.SEARCH) {
+      all.put("games", "32");
+    }
+    if (algorithm != Algorithm.DQN && algorithm != Algorithm.SEARCH) {
       all.put("actor_layers", "32");
     }
-    if (algorithm != Algorithm.PPO) {
+    if (replays(algorithm)) {
       all.putAll(Map.of("random_steps", "512", "learning_starts", "512", "replay_size", "3000"));
       all.putAll(Map.of("update_every", "32", "target_every", "128"));
     }
@@ -54,6 +57,10 @@ final class Stars {
     }
     all.putAll(changes);
     return new Recipe(algorithm, "tuned", all);
+  }
+
+  static boolean replays(Algorithm algorithm) {
+    return algorithm != Algorithm.PPO && algorithm != Algorithm.SEARCH;
   }
 
   private static IntStream dimensions() {

@@ -8,8 +8,8 @@ import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 
 /**
  * Games that read their actions from, and write their state to, memory that NumPy shares. A call
@@ -30,6 +30,10 @@ public final class JoinBatch {
   private final JoinGame[] games;
   private final int[] drawn;
   private final byte[] emptyMask;
+
+  /** Stored only so that the compiler keeps the reads. */
+  private final double[] preloaded;
+
   private SplittableRandom queryRandom = new SplittableRandom();
   private SplittableRandom actionRandom = queryRandom.split();
 
@@ -44,11 +48,12 @@ public final class JoinBatch {
     if (size < 1 || size > maxSize) {
       throw new InputException("num_envs must be from 1 to " + maxSize + ", not " + size);
     }
-    games = Stream.generate(rules::sibling).limit(size).toArray(JoinGame[]::new);
+    games = new JoinGame[size];
     this.drawn = drawn.clone();
+    int observationSize = rules.observation().length;
     emptyMask = new byte[rules.actionCount()];
     actions = rows(Long.BYTES).asLongBuffer();
-    observations = rows(rules.observation().length * Float.BYTES).asFloatBuffer();
+    observations = rows(observationSize * Float.BYTES).asFloatBuffer();
     masks = rows(rules.actionCount());
     terminated = rows(1);
     rewards = rows(Double.BYTES).asDoubleBuffer();
@@ -56,6 +61,9 @@ public final class JoinBatch {
     cumulativeCardinalities = rows(Double.BYTES).asDoubleBuffer();
     minPlanCosts = rows(Double.BYTES).asDoubleBuffer();
     queryIndexes = rows(Long.BYTES).asLongBuffer();
+    preloaded = new double[size];
+    Arrays.setAll(
+        games, row -> rules.sibling(observations.slice(row * observationSize, observationSize)));
   }
 
   private ByteBuffer rows(int bytesEach) {
@@ -110,6 +118,7 @@ public final class JoinBatch {
     for (int row = 0; row < games.length; row++) {
       if (!(restart && finished(row))) {
         check(row);
+        preloaded[row] = games[row].preload(action(row));
       }
     }
     for (int row = 0; row < games.length; row++) {
@@ -151,7 +160,6 @@ public final class JoinBatch {
 
   private void publish(int row, double reward) {
     JoinGame game = games[row];
-    observations.put(row * game.observation().length, game.observation());
     int maskStart = row * emptyMask.length;
     masks.put(maskStart, emptyMask);
     for (int i = 0; i < game.legalCount(); i++) {

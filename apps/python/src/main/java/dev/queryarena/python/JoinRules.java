@@ -8,6 +8,7 @@ import dev.queryarena.graders.join.JoinGrader;
 import dev.queryarena.graders.join.JoinScore;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 
 /** The queries and settings that Python's environments play, with their grader. */
 public final class JoinRules {
@@ -33,6 +34,20 @@ public final class JoinRules {
   /** A game that is never played, and describes the spaces. */
   public JoinGame game() {
     return game;
+  }
+
+  /** Random legal play that never returns to Python: the most that a batch could reach. */
+  public double playRandomly(int steps) {
+    SplittableRandom random = new SplittableRandom();
+    JoinGame played = game.sibling(null);
+    double rewards = 0;
+    for (int step = 0; step < steps; step++) {
+      if (played.terminated()) {
+        played.reset();
+      }
+      rewards += played.step(played.legalAction(random.nextInt(played.legalCount())));
+    }
+    return rewards;
   }
 
   public JoinScore score(JoinGame finished) {

@@ -2,12 +2,13 @@ package dev.queryarena.commands.train;
 
 import java.util.Locale;
 
-/** The deep reinforcement learning algorithms that {@code train} offers. */
+/** What {@code train} offers: four kinds of deep RL, and a search over learned costs. */
 public enum Algorithm {
   DQN,
   PPO,
   SAC,
-  TD3;
+  TD3,
+  SEARCH;
 
   @Override
   public String toString() {

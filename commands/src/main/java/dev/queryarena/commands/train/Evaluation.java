@@ -4,7 +4,8 @@ package dev.queryarena.commands.train;
  * A point on a learning curve: cost multiples on the validation split.
  *
  * @param progress the share of the run that is done
- * @param cpuSeconds of the whole process, summed over resumptions; likewise the wall seconds
+ * @param cpuSeconds of all threads since training began, summed over resumptions; likewise the wall
+ *     seconds
  * @param upstreamMean JoinGym's own metric
  * @param trainGeometricMean on about as many training queries, to show overfitting
  */

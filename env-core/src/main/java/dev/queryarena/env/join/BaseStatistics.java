@@ -3,15 +3,17 @@ package dev.queryarena.env.join;
 import static com.google.common.base.Preconditions.checkArgument;
 
 /**
- * What an optimizer knows before any join has run: the graph, and each relation's rows before and
- * after its filters. Immutable.
+ * What an optimizer knows before any join has run: the query's text and graph, and each relation's
+ * rows before and after its filters. Immutable.
  */
 public final class BaseStatistics {
+  private final String sql;
   private final JoinGraph graph;
   private final double[] filtered;
   private final double[] unfiltered;
 
-  BaseStatistics(Cardinalities sizes, double[] unfilteredRows) {
+  BaseStatistics(String sql, Cardinalities sizes, double[] unfilteredRows) {
+    this.sql = sql;
     graph = sizes.graph();
     checkArgument(unfilteredRows.length == graph.size(), "%s relations", unfilteredRows.length);
     unfiltered = unfilteredRows.clone();
@@ -19,6 +21,11 @@ public final class BaseStatistics {
     for (int relation = 0; relation < filtered.length; relation++) {
       filtered[relation] = sizes.of(1 << relation);
     }
+  }
+
+  /** Empty if the dataset does not give it. */
+  public String sql() {
+    return sql;
   }
 
   public JoinGraph graph() {

@@ -1,10 +1,12 @@
 package dev.queryarena.env.join;
 
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** An action is a pair of slots, and merges the two trees that hold their relations. */
 final class BushyGame extends JoinGame {
@@ -35,7 +37,7 @@ final class BushyGame extends JoinGame {
   private final int[] pairByAction;
   private final int[] treeOf = new int[JoinGraph.MAX_RELATIONS];
 
-  /** A tree's rows, at the position of its first relation. */
+  /** The rows of a tree of two or more, at the position of its first relation. */
   private final double[] treeRows = new double[JoinGraph.MAX_RELATIONS];
 
   /** The first relation of each tree that holds two or more. */
@@ -53,15 +55,21 @@ final class BushyGame extends JoinGame {
     pairByAction = new int[mask.length];
   }
 
-  private BushyGame(BushyGame sibling) {
-    super(sibling);
+  private BushyGame(BushyGame sibling, @Nullable FloatBuffer screen) {
+    super(sibling, screen);
     openings = sibling.openings;
     pairByAction = new int[mask.length];
   }
 
   @Override
-  public JoinGame sibling() {
-    return new BushyGame(this);
+  public JoinGame sibling(@Nullable FloatBuffer screen) {
+    return new BushyGame(this, screen);
+  }
+
+  @Override
+  int joinedBy(int action) {
+    int pair = pairByAction[action];
+    return treeOf[JoinGraph.first(pair)] | treeOf[JoinGraph.last(pair)];
   }
 
   @Override
@@ -76,7 +84,6 @@ final class BushyGame extends JoinGame {
     }
     for (int relation = 0; relation < graph().size(); relation++) {
       treeOf[relation] = 1 << relation;
-      treeRows[relation] = baseRows(relation);
     }
     leaders = 0;
   }
@@ -121,7 +128,7 @@ final class BushyGame extends JoinGame {
       int label = Integer.bitCount(leaders & (tree ^ (tree - 1)));
       int isUsed = overlap(columns.partners[i], tree);
       int ownerIsUsed = overlap(columns.ownerPartners[i], tree);
-      observation[stateOffset + columns.numbers[i]] = (float) (isUsed * (label + 1) - ownerIsUsed);
+      show(stateOffset + columns.numbers[i], (float) (isUsed * (label + 1) - ownerIsUsed));
     }
   }
 }

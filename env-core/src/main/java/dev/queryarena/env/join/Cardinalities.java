@@ -10,7 +10,9 @@ public final class Cardinalities {
   public static final double MAX_ROWS = 1e300;
 
   private final JoinGraph graph;
-  private final double[] rows;
+
+  /** Games read it directly, which saves them a cache miss. Nothing writes to it. */
+  final double[] rows;
 
   /** Takes over the array, which follows the graph's numbering of connected sets. */
   public Cardinalities(JoinGraph graph, double[] rows) {

@@ -1,8 +1,10 @@
 package dev.queryarena.env.join;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A graph's join columns as parallel arrays, from which the games write their observations. */
 final class JoinColumns {
@@ -17,6 +19,9 @@ final class JoinColumns {
 
   /** The relations with whose columns any column of the same relation is compared. */
   final int[] ownerPartners;
+
+  /** For each relation, the places of its own columns and of those compared with them. */
+  final int[][] touched;
 
   JoinColumns(JoinSchema schema, JoinShape shape) {
     Map<JoinShape.Column, Integer> partnersByColumn = new LinkedHashMap<>();
@@ -39,5 +44,12 @@ final class JoinColumns {
     partners = partnersByColumn.values().stream().mapToInt(Integer::intValue).toArray();
     ownerPartners =
         columns.stream().mapToInt(each -> partnersByRelation[each.relation()]).toArray();
+    touched = new int[partnersByRelation.length][];
+    Arrays.setAll(
+        touched,
+        relation ->
+            IntStream.range(0, owners.length)
+                .filter(i -> owners[i] == relation || (partners[i] & (1 << relation)) != 0)
+                .toArray());
   }
 }

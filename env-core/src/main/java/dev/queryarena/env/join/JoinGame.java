@@ -1,9 +1,11 @@
 package dev.queryarena.env.join;
 
 import dev.queryarena.InputException;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JoinGym's game on primitives, for training loops: {@link #reset} and {@link #step} allocate
@@ -22,14 +24,18 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
   private final JoinOptions options;
   private final boolean componentCosts;
 
-  final float[] observation;
+  /** It stays blank if there is a screen, and then siblings share it. */
+  private final float[] observation;
+
+  private final @Nullable FloatBuffer screen;
+
   final boolean[] mask;
 
   /** Where the plan's state begins in the observation. */
   final int stateOffset;
 
   /** The first {@code legalCount} are the actions that the mask allows. */
-  final int[] legal = new int[JoinGraph.MAX_RELATIONS * (JoinGraph.MAX_RELATIONS - 1) / 2];
+  final int[] legal;
 
   int legalCount;
 
@@ -39,7 +45,7 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
   private SplittableRandom random = new SplittableRandom();
   private int queryIndex;
   private JoinGraph graph;
-  private Cardinalities sizes;
+  private double[] connectedRows;
   private boolean started;
   private int joinCount;
   private double referenceCost;
@@ -48,21 +54,25 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
   private double cumulativeCardinality;
 
   JoinGame(List<JoinQuery> queries, JoinMode mode, JoinOptions options) {
-    this(new QueryTable(queries, options), mode, options);
+    this(new QueryTable(queries, options), mode, options, null);
   }
 
-  JoinGame(JoinGame sibling) {
-    this(sibling.table, sibling.mode, sibling.options);
+  JoinGame(JoinGame sibling, @Nullable FloatBuffer screen) {
+    this(sibling.table, sibling.mode, sibling.options, screen);
   }
 
-  private JoinGame(QueryTable table, JoinMode mode, JoinOptions options) {
+  private JoinGame(
+      QueryTable table, JoinMode mode, JoinOptions options, @Nullable FloatBuffer screen) {
+    this.screen = screen;
     this.table = table;
     this.mode = mode;
     this.options = options;
     componentCosts = options.optimum().isPresent();
     graph = table.graphs[0];
-    sizes = table.sizes[0];
-    observation = new float[table.schema.observationSize()];
+    connectedRows = table.connectedRows[0];
+    observation = screen == null ? table.blankObservation.clone() : table.blankObservation;
+    int most = table.mostRelations;
+    legal = new int[mode.bushy() ? most * (most - 1) / 2 : most];
     mask = new boolean[table.schema.actionCount(mode)];
     stateOffset = table.schema.columnCount();
   }
@@ -80,8 +90,13 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
   /**
    * A new game with the same queries and rules, for the same thread. It shares this one's tables,
    * so a batch of thousands stays small.
+   *
+   * @param screen if given, observations are written there and not to {@link #observation}
    */
-  public abstract JoinGame sibling();
+  public abstract JoinGame sibling(@Nullable FloatBuffer screen);
+
+  /** The relations that a legal action would put in one tree. */
+  abstract int joinedBy(int action);
 
   /** Sets up the legal actions of a new episode; the mask and the plan's state are clear. */
   abstract void begin(int queryIndex);
@@ -104,7 +119,7 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
     referenceCost = table.referenceCost(queryIndex);
     this.queryIndex = queryIndex;
     graph = table.graphs[queryIndex];
-    sizes = table.sizes[queryIndex];
+    connectedRows = table.connectedRows[queryIndex];
     costPerJoin = referenceCost / (graph.size() - 1);
     started = true;
     joinCount = 0;
@@ -118,21 +133,29 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
   }
 
   private void describeQuery() {
-    Arrays.fill(observation, 0);
+    if (screen == null) {
+      Arrays.fill(observation, 0);
+    } else {
+      screen.put(0, observation);
+    }
     for (int column : graph.columns().numbers) {
-      observation[column] = 1;
+      show(column, 1);
     }
     for (int relation = 0; relation < graph.size(); relation++) {
-      observation[2 * stateOffset + graph.slot(relation)] = table.input(queryIndex, relation);
+      show(2 * stateOffset + graph.slot(relation), table.input(queryIndex, relation));
+    }
+  }
+
+  final void show(int place, float value) {
+    if (screen == null) {
+      observation[place] = value;
+    } else {
+      screen.put(place, value);
     }
   }
 
   final JoinGraph graph() {
     return graph;
-  }
-
-  final double baseRows(int relation) {
-    return table.baseRows(queryIndex, relation);
   }
 
   /**
@@ -152,6 +175,15 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
     }
   }
 
+  /**
+   * Reads the count that a legal action will need. A step mostly waits for that to come from
+   * memory, so a batch that first asks for all its games' counts waits for several at once.
+   */
+  public final double preload(int action) {
+    int set = joinedBy(action);
+    return graph.isConnected(set) ? connectedRows[graph.indexOf(set)] : 0;
+  }
+
   private InputException refusal(int action) {
     if (!started) {
       return new InputException("no episode is under way; call reset first");
@@ -163,12 +195,15 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
         "action " + action + " is not legal; the legal actions are " + legalActions());
   }
 
-  /** Records a join, whose rows become {@link #lastCardinality}, and returns its reward. */
+  /**
+   * Records a join, whose rows become {@link #lastCardinality}, and returns its reward. The rows of
+   * an input that is one relation need not be given.
+   */
   final double join(int left, double leftRows, int right, double rightRows) {
     double rows =
-        componentCosts
-            ? sizes.of(left | right)
-            : sizes.upstreamRows(left | right, leftRows, rightRows);
+        graph.isConnected(left | right)
+            ? connectedRows[graph.indexOf(left | right)]
+            : productRows(left, leftRows, right, rightRows);
     joinInputs[2 * joinCount] = left;
     joinInputs[2 * joinCount + 1] = right;
     joinCount++;
@@ -179,6 +214,16 @@ public abstract sealed class JoinGame permits LeftDeepGame, BushyGame {
     }
     double cap = COST_CAP * referenceCost;
     return (costPerJoin - Math.min(rows, cap)) / cap;
+  }
+
+  private double productRows(int left, double leftRows, int right, double rightRows) {
+    Cardinalities sizes = query().sizes();
+    return componentCosts
+        ? sizes.of(left | right)
+        : sizes.upstreamRows(
+            left | right,
+            Integer.bitCount(left) == 1 ? sizes.of(left) : leftRows,
+            Integer.bitCount(right) == 1 ? sizes.of(right) : rightRows);
   }
 
   /** 1 if the sets share a relation, else 0, with no branch for the processor to mispredict. */

@@ -21,7 +21,6 @@ public final class JoinQuery {
   }
 
   private final String id;
-  private final String sql;
   private final Cardinalities sizes;
   private final BaseStatistics statistics;
   private final Stored stored;
@@ -29,9 +28,8 @@ public final class JoinQuery {
   public JoinQuery(
       String id, String sql, Cardinalities sizes, double[] unfilteredRows, Stored stored) {
     this.id = id;
-    this.sql = sql;
     this.sizes = sizes;
-    this.statistics = new BaseStatistics(sizes, unfilteredRows);
+    this.statistics = new BaseStatistics(sql, sizes, unfilteredRows);
     this.stored = stored;
   }
 
@@ -41,7 +39,7 @@ public final class JoinQuery {
 
   /** Empty if the dataset does not give it. */
   public String sql() {
-    return sql;
+    return statistics.sql();
   }
 
   public JoinGraph graph() {

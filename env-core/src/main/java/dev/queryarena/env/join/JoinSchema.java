@@ -98,6 +98,10 @@ public final class JoinSchema {
     return columnsBySlot.keySet().asList();
   }
 
+  public List<String> columns(String slot) {
+    return columnsBySlot.values().asList().get(slotNumber(slot));
+  }
+
   public int columnCount() {
     return columnNumbers.size();
   }

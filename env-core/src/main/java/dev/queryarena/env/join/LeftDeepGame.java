@@ -1,6 +1,9 @@
 package dev.queryarena.env.join;
 
+import java.nio.FloatBuffer;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An action is a slot, whose relation is joined to all those chosen before. */
 final class LeftDeepGame extends JoinGame {
@@ -8,7 +11,6 @@ final class LeftDeepGame extends JoinGame {
   private final int[] relationBySlot;
   private int chosen;
   private int reachable;
-  private double rows;
 
   LeftDeepGame(List<JoinQuery> queries, JoinMode mode, JoinOptions options) {
     super(queries, mode, options);
@@ -16,15 +18,20 @@ final class LeftDeepGame extends JoinGame {
     relationBySlot = new int[mask.length];
   }
 
-  private LeftDeepGame(LeftDeepGame sibling) {
-    super(sibling);
+  private LeftDeepGame(LeftDeepGame sibling, @Nullable FloatBuffer screen) {
+    super(sibling, screen);
     cartesian = sibling.cartesian;
     relationBySlot = new int[mask.length];
   }
 
   @Override
-  public JoinGame sibling() {
-    return new LeftDeepGame(this);
+  public JoinGame sibling(@Nullable FloatBuffer screen) {
+    return new LeftDeepGame(this, screen);
+  }
+
+  @Override
+  int joinedBy(int action) {
+    return chosen | (1 << relationBySlot[action]);
   }
 
   @Override
@@ -45,40 +52,36 @@ final class LeftDeepGame extends JoinGame {
   double play(int action) {
     JoinGraph graph = graph();
     int relation = relationBySlot[action];
-    double relationRows = baseRows(relation);
     double reward = 0;
     if (chosen == 0) {
-      rows = relationRows;
+      Arrays.fill(mask, false);
     } else {
-      reward = join(chosen, rows, 1 << relation, relationRows);
-      rows = lastCardinality();
+      reward = join(chosen, lastCardinality(), 1 << relation, 0);
+      mask[action] = false;
     }
     chosen |= 1 << relation;
     reachable |= graph.adjacent(relation);
     updateLegal(graph);
-    updateState(graph.columns());
+    updateState(graph.columns(), relation);
     return reward;
   }
 
   private void updateLegal(JoinGraph graph) {
-    int open = reachable & ~chosen;
     int count = 0;
-    for (int relation = 0; relation < graph.size(); relation++) {
-      int slot = graph.slot(relation);
-      int isOpen = (open >>> relation) & 1;
-      mask[slot] = isOpen != 0;
-      legal[count] = slot;
-      count += isOpen;
+    for (int open = reachable & ~chosen; open != 0; open &= open - 1) {
+      int slot = graph.slot(JoinGraph.first(open));
+      mask[slot] = true;
+      legal[count++] = slot;
     }
     legalCount = count;
   }
 
   /** A chosen relation's column is 1 once a join has used it, and -1 until then. */
-  private void updateState(JoinColumns columns) {
-    for (int i = 0; i < columns.numbers.length; i++) {
+  private void updateState(JoinColumns columns, int latest) {
+    for (int i : columns.touched[latest]) {
       int isChosen = (chosen >>> columns.owners[i]) & 1;
       int isUsed = overlap(columns.partners[i], chosen);
-      observation[stateOffset + columns.numbers[i]] = (float) (isChosen * (2 * isUsed - 1));
+      show(stateOffset + columns.numbers[i], (float) (isChosen * (2 * isUsed - 1)));
     }
   }
 }

@@ -13,13 +13,13 @@ final class QueryTable {
   final List<JoinQuery> queries;
   final JoinSchema schema;
   final JoinGraph[] graphs;
-  final Cardinalities[] sizes;
+  final double[][] connectedRows;
   final int mostRelations;
+  final float[] blankObservation;
 
   private final JoinOptions options;
   private final Map<String, Integer> indexById = new HashMap<>();
   private final float[] inputs;
-  private final double[] baseRows;
 
   /** Zero until the query is first played. */
   private final double[] referenceCosts;
@@ -31,11 +31,11 @@ final class QueryTable {
     this.queries = List.copyOf(queries);
     this.options = options;
     graphs = queries.stream().map(JoinQuery::graph).toArray(JoinGraph[]::new);
-    sizes = queries.stream().map(JoinQuery::sizes).toArray(Cardinalities[]::new);
+    connectedRows = queries.stream().map(query -> query.sizes().rows).toArray(double[][]::new);
     schema = graphs[0].schema();
+    blankObservation = new float[schema.observationSize()];
     mostRelations = queries.stream().mapToInt(each -> each.graph().size()).max().orElseThrow();
     inputs = new float[queries.size() * mostRelations];
-    baseRows = new double[inputs.length];
     referenceCosts = new double[queries.size()];
     queries.forEach(this::add);
   }
@@ -57,17 +57,12 @@ final class QueryTable {
               ? Math.log1p(rows) / Math.log1p(statistics.unfilteredRows(relation))
               : statistics.selectivity(relation);
       inputs[index * mostRelations + relation] = (float) input;
-      baseRows[index * mostRelations + relation] = rows;
     }
   }
 
   /** What the observation shows of a relation's filters. */
   float input(int index, int relation) {
     return inputs[index * mostRelations + relation];
-  }
-
-  double baseRows(int index, int relation) {
-    return baseRows[index * mostRelations + relation];
   }
 
   double referenceCost(int index) {

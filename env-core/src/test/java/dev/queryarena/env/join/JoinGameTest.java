@@ -11,6 +11,7 @@ import dev.queryarena.env.EpisodeState;
 import dev.queryarena.env.Reset;
 import dev.queryarena.env.Step;
 import java.lang.management.ManagementFactory;
+import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -184,7 +185,7 @@ class JoinGameTest {
   @FieldSource(MODES)
   void aSiblingPlaysAlikeButApart(JoinMode mode) {
     JoinGame game = JoinGame.create(QUERIES, mode, JoinOptions.UPSTREAM.withLogCosts());
-    JoinGame sibling = game.sibling();
+    JoinGame sibling = game.sibling(null);
     double reward = play(game, "3", "b join c join a");
     JoinObservation finished = JoinObservation.of(game);
 
@@ -193,5 +194,17 @@ class JoinGameTest {
     assertThat(JoinObservation.of(game)).isEqualTo(finished);
     assertThat(play(sibling, "3", "b join c join a")).isEqualTo(reward);
     assertThat(JoinObservation.of(sibling)).isEqualTo(finished);
+  }
+
+  @ParameterizedTest
+  @FieldSource(MODES)
+  void aScreenShowsWhatTheObservationWould(JoinMode mode) {
+    JoinGame game = JoinGame.create(QUERIES, mode);
+    float[] screen = new float[game.observation().length];
+    JoinGame shown = game.sibling(FloatBuffer.wrap(screen));
+    play(shown, "3", "b join c join a");
+
+    assertThat(play(shown, "2", "a join b")).isEqualTo(play(game, "2", "a join b"));
+    assertThat(screen).isEqualTo(game.observation());
   }
 }

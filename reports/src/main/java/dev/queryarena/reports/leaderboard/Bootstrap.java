@@ -2,10 +2,12 @@ package dev.queryarena.reports.leaderboard;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
- * The percentile bootstrap of a mean. Every sample of one size is resampled with the same draws, so
- * two of them over the same items can be compared in pairs.
+ * The percentile bootstrap of a kind of mean. Every sample of one size is resampled with the same
+ * draws, so two of them over the same items can be compared in pairs.
  */
 final class Bootstrap {
   /** With fewer items than this, resampling says nothing. */
@@ -18,13 +20,15 @@ final class Bootstrap {
   private final double[] means = new double[RESAMPLES];
 
   Bootstrap(double[] values) {
+    this(values, drawn -> StatUtils.sum(drawn) / drawn.length);
+  }
+
+  Bootstrap(double[] values, ToDoubleFunction<double[]> mean) {
+    double[] drawn = new double[values.length];
     SplittableRandom random = new SplittableRandom(SEED);
     for (int resample = 0; resample < RESAMPLES; resample++) {
-      double sum = 0;
-      for (int i = 0; i < values.length; i++) {
-        sum += values[random.nextInt(values.length)];
-      }
-      means[resample] = sum / values.length;
+      Arrays.setAll(drawn, i -> values[random.nextInt(values.length)]);
+      means[resample] = mean.applyAsDouble(drawn);
     }
   }
 

@@ -4,6 +4,7 @@ import com.google.common.math.Quantiles;
 import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.commands.RunOptions;
 import dev.queryarena.datasets.join.RowCounts;
+import dev.queryarena.reports.leaderboard.InterquartileMean;
 import dev.queryarena.reports.run.JoinAttempt;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.text.NumberText;
@@ -15,6 +16,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** Prints attempts as they come. At the end it sums them up, and writes a run if one is wanted. */
 final class AttemptPrinter {
@@ -24,12 +26,18 @@ final class AttemptPrinter {
 
   private final OutputOptions output;
   private final Map<Entrant, List<Double>> multiples = new LinkedHashMap<>();
+  private final Map<String, List<String>> agentsByRecipe = new LinkedHashMap<>();
   private final RunOptions runOptions;
   private final List<JoinAttempt> kept = new ArrayList<>();
 
   AttemptPrinter(OutputOptions output, RunOptions runOptions) {
     this.output = output;
     this.runOptions = runOptions;
+  }
+
+  /** These agents differ only in their seeds, so the summary also gives them as one. */
+  void pool(String recipe, List<String> agents) {
+    agentsByRecipe.put(recipe, agents);
   }
 
   /** Puts an attempt into the run without printing it. */
@@ -89,10 +97,37 @@ final class AttemptPrinter {
                 entrant.mode(),
                 Integer.toString(values.size()),
                 NumberText.rounded(Quantiles.median().compute(values)),
-                NumberText.rounded(
-                    Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow())),
-                NumberText.rounded(Quantiles.percentiles().index(90).compute(values)),
+                NumberText.rounded(geometricMean(values)),
+                NumberText.rounded(p90(values)),
                 NumberText.rounded(Collections.max(values))));
     output.out().printf("%nCost as a multiple of the optimum%n%s", table.text());
+    agentsByRecipe.forEach(
+        (recipe, agents) ->
+            output
+                .out()
+                .printf(
+                    "%n%s, interquartile mean of %s: geometric mean %s, p90 %s%n",
+                    TextColumns.printable(recipe),
+                    NumberText.count(agents.size(), "seed"),
+                    pooled(agents, AttemptPrinter::geometricMean),
+                    pooled(agents, AttemptPrinter::p90)));
+  }
+
+  private String pooled(List<String> agents, ToDoubleFunction<List<Double>> statistic) {
+    return InterquartileMean.of(
+            multiples.entrySet().stream()
+                .filter(each -> agents.contains(each.getKey().agent()))
+                .map(Map.Entry::getValue)
+                .mapToDouble(statistic)
+                .toArray())
+        .text();
+  }
+
+  private static double geometricMean(List<Double> values) {
+    return Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow());
+  }
+
+  private static double p90(List<Double> values) {
+    return Quantiles.percentiles().index(90).compute(values);
   }
 }

@@ -3,9 +3,9 @@ package dev.queryarena.cli.joins;
 import dev.queryarena.InputException;
 import dev.queryarena.agents.join.JoinAgent;
 import dev.queryarena.agents.join.JoinAgents;
-import dev.queryarena.agents.join.Sight;
 import dev.queryarena.agents.policy.Checkpoint;
 import dev.queryarena.agents.policy.PolicyAgent;
+import dev.queryarena.agents.policy.SeedList;
 import dev.queryarena.benchmarks.join.JoinScorer;
 import dev.queryarena.commands.ExitStatus;
 import dev.queryarena.commands.OutputOptions;
@@ -18,6 +18,7 @@ import dev.queryarena.reports.run.JoinAttempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +45,7 @@ final class RunCommand implements Callable<Integer> {
       description = {
         "random; exact, independence or learned (dynamic programming on those cardinalities);"
             + " greedy, ikkbz or quickpick, on true cardinalities or with -independence or -learned;"
+            + " learned-unseen, which trains without the query's template;"
             + " stored-dphyp and the other plans in JOB's files; or a folder that 'train' wrote. May be repeated."
       })
   private List<String> agentNames;
@@ -61,14 +63,15 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     JoinDataset dataset = datasetOption.load();
     List<JoinQuery> queries = selection.from(dataset);
-    List<JoinAgent> agents = agentNames.stream().map(name -> agent(name, dataset)).toList();
+    AttemptPrinter printer = new AttemptPrinter(output, runOptions);
+    List<JoinAgent> agents = new ArrayList<>();
+    agentNames.forEach(name -> agents.addAll(agents(name, dataset, printer)));
     refuseNamesakes(agents);
-    if (agents.stream().anyMatch(agent -> agent.sight() == Sight.TRAINED)
+    if (agents.stream().anyMatch(agent -> agent.sight().trained())
         && queries.stream().anyMatch(query -> dataset.split(query) == JoinSplit.TRAIN)) {
       output.err().println("note: this includes training queries; --split test leaves them out");
     }
     JoinScorer contest = new JoinScorer(dataset, modeOptions.mode());
-    AttemptPrinter printer = new AttemptPrinter(output, runOptions);
     for (JoinQuery query : queries) {
       for (JoinAgent agent : agents) {
         JoinAttempt attempt = contest.play(agent, query);
@@ -80,15 +83,27 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** A built-in name wins over a folder, which can then be given as {@code ./name}. */
-  private JoinAgent agent(String name, JoinDataset dataset) {
+  private List<JoinAgent> agents(String name, JoinDataset dataset, AttemptPrinter printer) {
     JoinMode mode = modeOptions.mode();
     boolean builtIn =
-        JoinAgents.entrants(dataset, mode, seed).stream()
+        JoinAgents.all(dataset, mode, seed).stream()
             .anyMatch(entrant -> entrant.name().equalsIgnoreCase(name));
     Path path = Path.of(name);
-    return !builtIn && (Files.exists(path) || path.getParent() != null)
-        ? new PolicyAgent(Checkpoint.read(path), seed)
-        : JoinAgents.named(name, dataset, mode, seed);
+    if (builtIn || (!Files.exists(path) && path.getParent() == null)) {
+      return List.of(JoinAgents.named(name, dataset, mode, seed));
+    }
+    if (!SeedList.isIn(path)) {
+      return List.of(policy(path));
+    }
+    SeedList runs = SeedList.read(path);
+    List<JoinAgent> policies =
+        runs.seeds().stream().map(each -> policy(SeedList.folderOf(path, each))).toList();
+    printer.pool(runs.name(), policies.stream().map(JoinAgent::name).toList());
+    return policies;
+  }
+
+  private JoinAgent policy(Path folder) {
+    return new PolicyAgent(Checkpoint.read(folder), seed);
   }
 
   private static void refuseNamesakes(List<JoinAgent> agents) {

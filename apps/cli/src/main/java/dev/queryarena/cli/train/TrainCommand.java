@@ -4,11 +4,14 @@ import com.google.auto.service.AutoService;
 import com.google.common.base.Joiner;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.agents.policy.Checkpoint;
+import dev.queryarena.agents.policy.SeedList;
 import dev.queryarena.cli.Subcommand;
 import dev.queryarena.commands.ExitStatus;
 import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.commands.RunOptions;
 import dev.queryarena.commands.train.Algorithm;
+import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.datasets.join.JoinDataset;
 import dev.queryarena.datasets.join.JoinDatasets;
@@ -17,6 +20,7 @@ import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.reports.run.RunWriter;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,7 +39,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "train",
     description = {
-      "Train a join-order policy with DQN, PPO, SAC or TD3.",
+      "Train a join-order policy with DQN, PPO, SAC or TD3, or one that searches over learned costs.",
       "It learns on the training split, keeps the checkpoint that does best on validation, and"
           + " never plays the test split. Repeat an interrupted command to resume it."
     },
@@ -43,10 +48,13 @@ import picocli.CommandLine.Option;
     footer = {
       "  queryarena train --algorithm dqn --disable-cartesian-product --out results/dqn",
       "  queryarena joins run --agent results/dqn --dataset joingym --split test",
+      "  queryarena train --algorithm search --disable-cartesian-product --seeds 5 --out results/five",
       "  queryarena train --algorithm ppo --dataset shop --steps 100000 --out results/try",
       "  queryarena train --algorithm sac --preset upstream --show-settings"
     })
 public final class TrainCommand implements Subcommand, Callable<Integer> {
+  private static final int MOST_SEEDS = 1000;
+
   @Option(names = "--algorithm", required = true, description = "${COMPLETION-CANDIDATES}.")
   private Algorithm algorithm;
 
@@ -77,6 +85,13 @@ public final class TrainCommand implements Subcommand, Callable<Integer> {
 
   @Option(names = "--seed", description = "Equal seeds give equal runs (default: 1).")
   private long seed = 1;
+
+  @Option(
+      names = "--seeds",
+      paramLabel = "N",
+      description =
+          "Train with N seeds from --seed up, and give the interquartile mean with its interval.")
+  private @Nullable Integer seedCount;
 
   @Option(names = "--name", description = "The name on a leaderboard (default: the algorithm).")
   private @Nullable String name;
@@ -118,8 +133,10 @@ public final class TrainCommand implements Subcommand, Callable<Integer> {
     Map<String, String> settings = trainer.settings(recipe);
     if (showSettings) {
       output.result(settings, () -> Joiner.on('\n').withKeyValueSeparator('=').join(settings));
-    } else {
+    } else if (seedCount == null) {
       train(trainer, job(recipe));
+    } else {
+      trainSeeds(trainer, job(recipe), seedCount);
     }
     return ExitStatus.OK;
   }
@@ -172,9 +189,39 @@ public final class TrainCommand implements Subcommand, Callable<Integer> {
     return queries;
   }
 
-  private void train(Trainer trainer, Trainer.Job job) throws IOException {
-    TrainingPrinter printer = new TrainingPrinter(output, job);
+  private Evaluation train(Trainer trainer, Trainer.Job job) throws IOException {
+    TrainingPrinter printer = new TrainingPrinter(output, job, dataset);
     printer.start();
-    printer.summarize(trainer.train(job, printer::progress), dataset);
+    Trainer.Result result = trainer.train(job, printer::progress);
+    printer.summarize(result);
+    return result.chosen();
+  }
+
+  private void trainSeeds(Trainer trainer, Trainer.Job all, int count) throws IOException {
+    if (count < 1 || count > MOST_SEEDS) {
+      throw new InputException("--seeds must be from 1 to " + MOST_SEEDS + ", not " + count);
+    }
+    if (Files.exists(all.folder().resolve(Checkpoint.FILE_NAME))) {
+      throw new InputException(all.folder() + " holds a single run; choose another --out");
+    }
+    if (all.existing() == RunWriter.Existing.REPLACE) {
+      SeedList.delete(all.folder());
+    }
+    List<Long> seeds = LongStream.range(0, count).mapToObj(i -> seed + i).toList();
+    List<Evaluation> chosen = new ArrayList<>();
+    for (long each : seeds) {
+      chosen.add(
+          train(
+              trainer,
+              new Trainer.Job(
+                  all.recipe(),
+                  all.course(),
+                  each,
+                  all.name() + "-seed" + each,
+                  SeedList.folderOf(all.folder(), each),
+                  all.existing())));
+    }
+    SeedList.write(all.folder(), all.name(), seeds);
+    new TrainingPrinter(output, all, dataset).summarizeSeeds(seeds, chosen);
   }
 }

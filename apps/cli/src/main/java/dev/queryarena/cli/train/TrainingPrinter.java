@@ -5,9 +5,11 @@ import dev.queryarena.commands.OutputOptions;
 import dev.queryarena.commands.train.Evaluation;
 import dev.queryarena.commands.train.Trainer;
 import dev.queryarena.env.join.JoinMode;
+import dev.queryarena.reports.leaderboard.InterquartileMean;
 import dev.queryarena.reports.run.RunFile;
 import dev.queryarena.reports.text.NumberText;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** Prints a training run's progress and its result. */
@@ -23,11 +25,21 @@ final class TrainingPrinter {
       String checkpoint,
       String page) {}
 
+  private record SeedSummary(
+      String agent,
+      String mode,
+      List<Long> seeds,
+      InterquartileMean geometricMean,
+      InterquartileMean p90) {}
+
   private final OutputOptions output;
   private final Trainer.Job job;
   private final JoinMode mode;
+  private final String dataset;
 
-  TrainingPrinter(OutputOptions output, Trainer.Job job) {
+  /** The dataset is as the user named it, for the next command. */
+  TrainingPrinter(OutputOptions output, Trainer.Job job, String dataset) {
+    this.dataset = dataset;
     this.output = output;
     this.job = job;
     mode = job.course().mode();
@@ -60,8 +72,7 @@ final class TrainingPrinter {
             NumberText.rounded(point.trainGeometricMean()));
   }
 
-  /** The dataset is as the user named it, for the next command. */
-  void summarize(Trainer.Result result, String dataset) {
+  void summarize(Trainer.Result result) {
     Evaluation last = result.last();
     Path folder = job.folder().toAbsolutePath().normalize();
     Summary summary =
@@ -84,17 +95,42 @@ final class TrainingPrinter {
                 Trained for %,d steps in %.0f s (%.0f s of processor time); kept the policy of step %,d.
                 Validation: %s
                 Page: %s
-                Test it: queryarena joins run --agent %s --dataset %s --split test%s%s""",
+                Test it: %s""",
                 last.steps(),
                 last.wallSeconds(),
                 last.cpuSeconds(),
                 result.chosen().steps(),
                 multiples(result.chosen()),
                 summary.page(),
-                shellWord(job.folder().toString()),
-                shellWord(dataset),
-                mode.bushy() ? " --bushy" : "",
-                mode.cartesian() ? " --cartesian" : ""));
+                testCommand()));
+  }
+
+  void summarizeSeeds(List<Long> seeds, List<Evaluation> chosen) {
+    SeedSummary summary =
+        new SeedSummary(
+            job.name(),
+            mode.label(),
+            seeds,
+            InterquartileMean.of(chosen.stream().mapToDouble(Evaluation::geometricMean).toArray()),
+            InterquartileMean.of(chosen.stream().mapToDouble(Evaluation::p90).toArray()));
+    output.result(
+        summary,
+        () ->
+            "%nValidation, interquartile mean of %s: geometric mean %s, p90 %s%nTest them: %s"
+                .formatted(
+                    NumberText.count(seeds.size(), "seed"),
+                    summary.geometricMean().text(),
+                    summary.p90().text(),
+                    testCommand()));
+  }
+
+  private String testCommand() {
+    return "queryarena joins run --agent %s --dataset %s --split test%s%s"
+        .formatted(
+            shellWord(job.folder().toString()),
+            shellWord(dataset),
+            mode.bushy() ? " --bushy" : "",
+            mode.cartesian() ? " --cartesian" : "");
   }
 
   private static String shellWord(String text) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,6 +62,24 @@ class TrainCommandTest {
   }
 
   @Test
+  void seedsAreTrainedAndPlayedAsOne() throws IOException {
+    Cli trained =
+        run(
+            "train --algorithm search --dataset shop --templates 1,2 --steps 512 --set critic_layers=8 --seed 3 --seeds 5 --json --out",
+            folder);
+
+    assertThat(trained.status()).as(trained.err()).isZero();
+    List<JsonNode> lines = trained.jsonLines();
+    assertThat(lines.subList(0, 5))
+        .extracting(line -> line.path("seed").asInt())
+        .containsExactly(3, 4, 5, 6, 7);
+    assertThat(lines.get(5).at("/geometric_mean/interval/low").asDouble())
+        .isBetween(1.0, lines.get(5).at("/geometric_mean/value").asDouble());
+    assertThat(run("joins run --dataset shop --split val --agent", folder).out())
+        .contains("search-seed7", "search, interquartile mean of 5 seeds", "95% interval");
+  }
+
+  @Test
   void takesUpstreamsModeFlagsAndASubsetOfTemplates() throws IOException {
     Cli trained =
         run(
@@ -92,6 +111,9 @@ class TrainCommandTest {
           --algorithm a2c                          | --algorithm
           --algorithm ppo --prioritized-replay     | ppo has no setting 'prioritized_replay'
           --algorithm dqn --preset best            | there are tuned and upstream
+          --algorithm dqn --seeds 0                | --seeds must be from 1
+          --algorithm search --enable-bushy        | only left-deep
+          --algorithm search --preset upstream     | no settings for search
           --algorithm dqn --template 99            | shop has no template '99'
           --algorithm dqn --set evaluate_every=100 | evaluate_every must be from 448
           """)
