@@ -108,6 +108,19 @@ SELECT percentile_cont(0.5) FROM people
 SELECT percentile_cont(id) WITHIN GROUP (ORDER BY age) FROM people
 SELECT string_agg(DISTINCT nick, ',' ORDER BY nick), array_agg(DISTINCT age ORDER BY age DESC) FROM people
 SELECT string_agg(DISTINCT name, ',' ORDER BY id) FROM people
+SELECT string_agg(DISTINCT code, ',' ORDER BY code::text) FROM people
+SELECT string_agg(DISTINCT nick::text, ',' ORDER BY nick) FROM people
+SELECT corr(DISTINCT id, age ORDER BY id::float8) FROM people
+SELECT string_agg(DISTINCT code, ',' ORDER BY code), string_agg(DISTINCT code::text, ',' ORDER BY code::text DESC), string_agg(DISTINCT 'a', ',' ORDER BY 'a'::text), corr(DISTINCT id, age ORDER BY age) FROM people
+SELECT (generate_series(1, 2), 'a') IS DISTINCT FROM (id, name), (1.0, NULL) IS NOT DISTINCT FROM (unnest(tags), nick) FROM people
+SELECT CASE WHEN (generate_series(1, 2), 'a') IS DISTINCT FROM (1, 'a') THEN 1 END
+SELECT coalesce(generate_series(1, 2) IS NOT DISTINCT FROM 1, true)
+SELECT generate_series(1, 2) IS NOT DISTINCT FROM 1, unnest(ARRAY['a']) NOT LIKE 'a'
+SELECT generate_series(1, 2) NOT IN (1)
+SELECT mode() WITHIN GROUP (ORDER BY 'x' COLLATE "C") FROM people
+SELECT upper('x' COLLATE "C"), max('x' COLLATE "C") FROM people
+SELECT name + '1' FROM people
+SELECT NULL + name FROM people
 SELECT DISTINCT name FROM people ORDER BY id
 SELECT DISTINCT doc::json FROM orders
 SELECT DISTINCT ON (name, age) id FROM people ORDER BY age

@@ -121,15 +121,42 @@ final class RandomExpressions {
   }
 
   private String window() {
+    String direction = pick("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST");
     String order =
-        pick(
-            "",
-            " ORDER BY {?}",
-            " ORDER BY {i} DESC, {?}",
-            " ORDER BY {i} ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING",
-            " ORDER BY {n} RANGE 1 PRECEDING",
-            " ORDER BY {?} GROUPS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING EXCLUDE TIES");
+        switch (below(8)) {
+          case 0 -> "";
+          case 1 -> " ORDER BY {?}" + direction;
+          case 2 -> " ORDER BY {i} DESC, {?}";
+          case 3 -> " ORDER BY {i}" + direction + ", {?}" + frame("ROWS", "1", "2");
+          case 4 -> " ORDER BY {?}" + direction + frame("GROUPS", "1", "2");
+          case 5 -> " ORDER BY {i}" + direction + frame("RANGE", "1", "2");
+          case 6 -> pick(" ORDER BY {n}", " ORDER BY {f}") + direction + frame("RANGE", "0.5", "2");
+          default ->
+              pick(" ORDER BY {t}", " ORDER BY {d}")
+                  + direction
+                  + frame("RANGE", pick("'12 hours'", "'1 day'"), "'1 month'");
+        };
     return " OVER (" + pick("", "PARTITION BY {?}") + order + ")";
+  }
+
+  private String frame(String unit, String near, String far) {
+    List<String> edges =
+        List.of(
+            "UNBOUNDED PRECEDING",
+            far + " PRECEDING",
+            near + " PRECEDING",
+            "CURRENT ROW",
+            near + " FOLLOWING",
+            far + " FOLLOWING",
+            "UNBOUNDED FOLLOWING");
+    int start = below(edges.size() - 1);
+    int end = Math.max(1, start + below(edges.size() - start));
+    return " %s BETWEEN %s AND %s%s"
+        .formatted(
+            unit,
+            edges.get(start),
+            edges.get(end),
+            pick("", "", "", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"));
   }
 
   private String subquery(char sort, Context context) {

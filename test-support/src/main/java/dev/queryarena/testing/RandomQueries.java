@@ -147,7 +147,7 @@ public final class RandomQueries {
       results = rows.grouped(Stream.concat(keys.stream(), outer.stream()).toList());
       grouping =
           keys.isEmpty()
-              ? ""
+              ? random.pick("", "", " GROUP BY ()")
               : " GROUP BY "
                   + random
                       .pick(
@@ -160,13 +160,13 @@ public final class RandomQueries {
                           "GROUPING SETS ((%s), ())",
                           "DISTINCT %s, ROLLUP (%s)")
                       .replace("%s", list);
-      grouping += random.chance(0.3) ? " HAVING " + random.value('b', results) : "";
+      grouping +=
+          random.chance(keys.isEmpty() ? 0.5 : 0.3) ? " HAVING " + random.value('b', results) : "";
     }
     Context listed = results.withWindows();
     String outputs =
         IntStream.range(0, sorts.length())
-            .mapToObj(
-                i -> random.value(sorts.charAt(i), listed) + random.pick(" AS c", " c") + (i + 1))
+            .mapToObj(i -> output(sorts.charAt(i), listed) + random.pick(" AS c", " c") + (i + 1))
             .collect(joining(", "));
     String distinct = random.pick("", "", "", "", "", "DISTINCT ", "DISTINCT ON (1) ");
     String order = "";
@@ -196,6 +196,12 @@ public final class RandomQueries {
     return "SELECT " + distinct + outputs + " FROM " + from + where + grouping + order;
   }
 
+  private String output(char sort, Context context) {
+    return sort == 'i' && random.chance(0.04)
+        ? random.pick("unnest(" + random.value('a', context) + ")", "generate_series(0, 2)")
+        : random.value(sort, context);
+  }
+
   private String join(List<Named> own, List<Named> outer, List<Table> tables, int depth) {
     String kind =
         random.pick(
@@ -209,11 +215,13 @@ public final class RandomQueries {
     List<Named> left = List.copyOf(own);
     boolean lateral = !kind.contains("RIGHT") && !kind.contains("FULL") && random.chance(0.3);
     String right =
-        source(
-            own,
-            lateral ? Stream.concat(left.stream(), outer.stream()).toList() : outer,
-            tables,
-            depth);
+        lateral && random.chance(0.4)
+            ? firstPartners(own, tables)
+            : source(
+                own,
+                lateral ? Stream.concat(left.stream(), outer.stream()).toList() : outer,
+                tables,
+                depth);
     String source = kind + (lateral && right.startsWith("(") ? "LATERAL " : "") + right;
     List<Named> added = own.subList(left.size(), own.size());
     if (kind.contains("CROSS")) {
@@ -224,11 +232,39 @@ public final class RandomQueries {
             && random.chance(0.2))) {
       return source + " USING (id)";
     }
-    String equality = random.column('i', left) + " = " + random.column('i', added);
+    String equality =
+        lateral && random.chance(0.5)
+            ? "true"
+            : random.column('i', left) + " = " + random.column('i', added);
     return source
         + " ON "
         + equality
         + (random.chance(0.3) ? " AND " + random.value('b', new Context(List.copyOf(own), 0)) : "");
+  }
+
+  /** The best few rows of a table for each row so far. Adds its columns to {@code own}. */
+  private String firstPartners(List<Named> own, List<Table> tables) {
+    String inner = "t" + ++aliases;
+    Table table = random.pick(tables);
+    List<Named> columns =
+        table.columns().stream()
+            .map(column -> new Named(inner + "." + column.sql(), column.sort()))
+            .toList();
+    String query =
+        "(SELECT %s AS c1, %s AS c2 FROM %s %s WHERE %s %s %s ORDER BY 1%s, 2 LIMIT %s) t%d"
+            .formatted(
+                random.column('i', columns),
+                random.column('i', random.pick(columns, own)),
+                table.sql(),
+                inner,
+                random.column('i', columns),
+                random.pick("=", "<=", "<>"),
+                random.column('i', own),
+                random.pick("", " DESC"),
+                random.pick("1", "2", "1 OFFSET 1"),
+                ++aliases);
+    numbered("ii").forEach(column -> own.add(new Named("t" + aliases + "." + column.sql(), 'i')));
+    return query;
   }
 
   /** Adds the source's columns to {@code own}. */

@@ -2,6 +2,7 @@ package dev.queryarena.sql.bind;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import dev.queryarena.schema.ColumnType;
 import dev.queryarena.schema.FunctionDef;
 import dev.queryarena.schema.Schema;
@@ -27,7 +28,11 @@ import dev.queryarena.sql.model.WindowCall;
 import dev.queryarena.sql.syntax.Name;
 import dev.queryarena.sql.syntax.QueryLimits;
 import dev.queryarena.sql.syntax.SqlError;
+import dev.queryarena.sql.syntax.Statement.Sort;
 import dev.queryarena.sql.syntax.Term.Aggregation;
+import dev.queryarena.sql.syntax.Term.Constant;
+import dev.queryarena.sql.syntax.Term.Construct;
+import dev.queryarena.sql.syntax.Term.Form;
 import dev.queryarena.sql.syntax.Term.Invocation;
 import dev.queryarena.sql.syntax.Term.Over;
 import java.util.ArrayList;
@@ -72,13 +77,13 @@ final class CallBinder {
                         && n.doubleValue() > QueryLimits.PADDED_LENGTH)) {
       throw SqlError.refused(name + "() may count up to " + QueryLimits.PADDED_LENGTH);
     }
-    Call call =
-        resolve(
-            name,
-            arguments,
-            invocation.argumentNames(),
-            invocation.variadic(),
-            scope.binding().schema);
+    List<String> names = invocation.argumentNames();
+    Schema schema = scope.binding().schema;
+    List<Expression> bare = withConstantsUncollated(invocation, aggregation, arguments, scope);
+    if (!bare.equals(arguments)) {
+      resolve(name, bare, names, invocation.variadic(), schema);
+    }
+    Call call = resolve(name, arguments, names, invocation.variadic(), schema);
     Routine routine = call.routine();
     Expression filter = TermBinder.condition(aggregation.filter(), scope, "FILTER");
     if (routine.has(Trait.WITHIN_GROUP) != aggregation.withinGroup()) {
@@ -96,7 +101,7 @@ final class CallBinder {
     } else if (routine.has(Trait.WITHIN_GROUP)) {
       return placed(withinGroup(call, arguments.subList(0, direct), order, filter), scope);
     } else if (routine.has(Trait.AGGREGATE)) {
-      return placed(aggregate(call, aggregation.distinct(), order, filter), scope);
+      return placed(aggregate(call, arguments, aggregation.distinct(), order, filter), scope);
     } else if (invocation.aggregation() != null) {
       throw SqlError.invalid(name + " is not an aggregate function");
     } else if (routine.has(Trait.SET)) {
@@ -195,6 +200,22 @@ final class CallBinder {
     return Conversions.convert(arguments.get(0), type);
   }
 
+  /** To PostgreSQL, a quoted constant has no type even under COLLATE, which can fail a call. */
+  private static List<Expression> withConstantsUncollated(
+      Invocation invocation, Aggregation aggregation, List<Expression> arguments, Scope scope) {
+    return Streams.zip(
+            Stream.concat(
+                invocation.arguments().stream(), aggregation.order().stream().map(Sort::key)),
+            arguments.stream(),
+            (term, bound) ->
+                term instanceof Construct collated
+                        && collated.form() == Form.COLLATE
+                        && collated.parts().get(0) instanceof Constant constant
+                    ? TermBinder.bind(constant, scope)
+                    : bound)
+        .toList();
+  }
+
   private static Call resolve(
       String name, List<Expression> arguments, List<String> names, boolean spread, Schema schema) {
     Call call;
@@ -223,26 +244,32 @@ final class CallBinder {
   }
 
   private static Aggregate aggregate(
-      Call call, boolean distinct, List<SortKey> written, Expression filter) {
+      Call call,
+      List<Expression> given,
+      boolean distinct,
+      List<SortKey> written,
+      Expression filter) {
     List<SortKey> order =
         written.stream().map(key -> key.withValue(TermBinder.key(key.value()))).toList();
     if (distinct) {
       call.arguments().forEach(TermBinder::key);
-      // PostgreSQL does not count a conversion that only relabels a varchar.
-      if (!order.stream()
-          .allMatch(
-              key ->
-                  call.arguments().stream()
-                      .anyMatch(
-                          argument ->
-                              Nodes.alike(argument, key.value())
-                                  || Nodes.alike(
-                                      Conversions.withoutImplicitCasts(argument), key.value())))) {
-        throw SqlError.invalid(
-            "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");
-      }
+      order =
+          order.stream()
+              .map(key -> key.withValue(argumentWritten(key.value(), given, call)))
+              .toList();
     }
     return new Aggregate(call.routine(), call.arguments(), distinct, order, filter);
+  }
+
+  /** PostgreSQL finds the argument as it was written, and sorts by it as it was converted. */
+  private static Expression argumentWritten(Expression key, List<Expression> given, Call call) {
+    for (int i = 0; i < given.size(); i++) {
+      if (Nodes.alike(given.get(i).type().isUnknown() ? call.argument(i) : given.get(i), key)) {
+        return call.argument(i);
+      }
+    }
+    throw SqlError.invalid(
+        "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");
   }
 
   private static Aggregate withinGroup(

@@ -13,6 +13,7 @@ import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Derived;
+import dev.queryarena.sql.model.DistinctFrom;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.InList;
@@ -54,7 +55,7 @@ final class ConditionBinder {
       return rowAgainstQuery(
           left.fields(), symbol, RelationBinder.typed(nested.query(), scope), scope);
     }
-    // pg_dump writes NOT LIKE so.
+    // NOT LIKE and NOT ILIKE.
     boolean negated = symbol.equals("!~~") || symbol.equals("!~~*");
     Expression result =
         left.compare(negated ? symbol.substring(1) : symbol, side(terms.get(1), scope), scope);
@@ -74,6 +75,7 @@ final class ConditionBinder {
       case IS_JSON ->
           jsonTest(Conversions.typed(TermBinder.bind(first, scope)), construct.detail());
       case DISTINCT_FROM -> distinct(side(first, scope), side(terms.get(1), scope));
+      case NOT_DISTINCT_FROM -> new Not(distinct(side(first, scope), side(terms.get(1), scope)));
       case BETWEEN, BETWEEN_SYMMETRIC ->
           between(
               terms.stream().map(term -> side(term, scope)).toList(),
@@ -153,9 +155,15 @@ final class ConditionBinder {
     } else if (left.fields().size() != right.fields().size()) {
       throw SqlError.invalid("unequal number of entries in row expressions");
     }
-    return Expressions.or(
+    List<DistinctFrom> pairs =
         Streams.zip(left.fields().stream(), right.fields().stream(), Expressions::distinctFrom)
-            .toList());
+            .toList();
+    // An OR cannot hold a set, so such rows stay rows.
+    return pairs.stream().anyMatch(Expressions::returnsSet)
+        ? new DistinctFrom(
+            Expressions.row(pairs.stream().map(DistinctFrom::left).toList()),
+            Expressions.row(pairs.stream().map(DistinctFrom::right).toList()))
+        : Expressions.or(pairs);
   }
 
   private static Expression between(List<Side> sides, boolean symmetric, Scope scope) {

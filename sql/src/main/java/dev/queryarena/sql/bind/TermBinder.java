@@ -20,7 +20,6 @@ import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Nodes;
-import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Output;
 import dev.queryarena.sql.model.Parameter;
@@ -96,10 +95,9 @@ final class TermBinder {
           if (node instanceof Call call && call.routine().has(Trait.SET)) {
             throw SqlError.invalid("set-returning functions are not allowed in " + construct);
           }
-          // The operands of the first three were checked before, and a window's keys may be sets.
+          // The operands of AND and OR were checked before, and a window's keys may be sets.
           return !(node instanceof And
               || node instanceof Or
-              || node instanceof Not
               || node instanceof WindowCall
               || node instanceof Relation);
         });

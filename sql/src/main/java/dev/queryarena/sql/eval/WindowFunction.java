@@ -107,6 +107,7 @@ final class WindowFunction {
             : arguments.count() > 2 ? arguments.orNull(2) : null;
       }
       case "first_value", "last_value", "nth_value" -> {
+        CannotTell.unless(!call.window().frame().mayStrayToCurrentRow(), "ties outside a frame");
         List<List<@Nullable Object>> rows = framed(partition, groups, at, run);
         long number =
             name.equals("nth_value")

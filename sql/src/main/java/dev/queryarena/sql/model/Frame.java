@@ -15,6 +15,14 @@ public record Frame(
       new Frame(
           Unit.RANGE, Edge.UNBOUNDED_PRECEDING, null, Edge.CURRENT_ROW, null, Exclusion.NO_OTHERS);
 
+  /**
+   * Whether it excludes ties and may not reach the current row. PostgreSQL's {@code first_value}
+   * and its kin then take that row all the same, or fail.
+   */
+  public boolean mayStrayToCurrentRow() {
+    return exclusion == Exclusion.TIES && (start == Edge.FOLLOWING || end == Edge.PRECEDING);
+  }
+
   /** What offsets count. */
   public enum Unit {
     ROWS,

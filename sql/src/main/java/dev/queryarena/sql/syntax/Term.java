@@ -50,6 +50,8 @@ public sealed interface Term
     IS_NOT_UNKNOWN,
     IS_JSON,
     DISTINCT_FROM,
+    /** Unlike NOT, it takes a set. */
+    NOT_DISTINCT_FROM,
     BETWEEN,
     BETWEEN_SYMMETRIC,
     IN,

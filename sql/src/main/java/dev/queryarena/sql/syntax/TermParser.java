@@ -174,7 +174,8 @@ public final class TermParser {
     }
     Term test;
     if (in.accept("distinct", "from")) {
-      test = new Construct(at, Form.DISTINCT_FROM, operand, rightOperand(Precedence.IS));
+      Form form = not ? Form.NOT_DISTINCT_FROM : Form.DISTINCT_FROM;
+      return new Construct(at, form, operand, rightOperand(Precedence.IS));
     } else if (in.accept("json")) {
       String kind = JSON_KINDS.contains(in.peek().word()) ? in.next().text() : "value";
       boolean unique = in.accept("with", "unique");
@@ -222,20 +223,17 @@ public final class TermParser {
           new Operation(
               at, "~", List.of(operand, new Invocation(at, "similar_to_escape", pattern())));
     } else {
-      String symbol = keyword.equals("like") ? "~~" : "~~*";
+      String symbol = (not ? "!" : "") + (keyword.equals("like") ? "~~" : "~~*");
       if (atQuantifier()) {
-        return quantified(at, operand, not ? "!" + symbol : symbol);
+        return quantified(at, operand, symbol);
       }
       List<Term> pattern = pattern();
-      test =
-          new Operation(
-              at,
-              symbol,
-              List.of(
-                  operand,
-                  pattern.size() == 1
-                      ? pattern.get(0)
-                      : new Invocation(at, "like_escape", pattern)));
+      return new Operation(
+          at,
+          symbol,
+          List.of(
+              operand,
+              pattern.size() == 1 ? pattern.get(0) : new Invocation(at, "like_escape", pattern)));
     }
     return not ? new Construct(at, Form.NOT, test) : test;
   }

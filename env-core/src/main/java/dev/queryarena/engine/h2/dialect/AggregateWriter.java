@@ -4,6 +4,7 @@ import static dev.queryarena.engine.h2.dialect.H2Types.cast;
 
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Catalog;
+import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Call;
@@ -11,6 +12,7 @@ import dev.queryarena.sql.model.Conversions;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Frame;
+import dev.queryarena.sql.model.Is;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Subquery;
@@ -30,6 +32,8 @@ final class AggregateWriter {
       Set.of(
           "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead");
 
+  private static final Set<String> LISTING = Set.of("array_agg", "jsonb_agg");
+
   private final ExpressionWriter expressions;
   private final RoutineCalls routines;
 
@@ -41,6 +45,9 @@ final class AggregateWriter {
   String window(WindowCall call) {
     Window window = call.window();
     String name = call.routine().name();
+    if (name.equals("string_agg")) {
+      return expressions.write(joined(call));
+    }
     String over =
         " OVER ("
             + (window.partition().isEmpty()
@@ -48,17 +55,63 @@ final class AggregateWriter {
                 : "PARTITION BY " + expressions.keys(window.partition()));
     boolean framed = !RANKING.contains(name) && !window.frame().equals(Frame.DEFAULT);
     if (!window.order().isEmpty()) {
-      over += " ORDER BY " + ExpressionWriter.sortKeys(window.order(), this::unfolded);
+      over +=
+          " ORDER BY "
+              + ExpressionWriter.sortKeys(
+                  window.order(), key -> unfolded(measured(key, window.frame())));
     } else if (framed || (RANKING.contains(name) && !name.equals("row_number"))) {
       over += " ORDER BY " + unfolded(Literal.TRUE);
     }
     over += (framed ? frame(window.frame()) : "") + ")";
     if (call.routine().has(Trait.AGGREGATE)) {
+      BeyondH2.unless(
+          !LISTING.contains(name) || !isGatheredBackwards(window.frame()),
+          "the order of a frame that starts later and has no end");
       return aggregate(
           new Aggregate(call.routine(), call.arguments(), false, List.of(), call.filter()), over);
     }
+    BeyondH2.unless(
+        !framed || !window.frame().mayStrayToCurrentRow(),
+        "PostgreSQL's way with ties outside a frame");
     String text = name + "(" + expressions.list(call.arguments()) + ")" + over;
     return name.equals("ntile") ? cast(text, call.type()) : text;
+  }
+
+  /** In a subquery, H2's own LISTAGG sorts its window by the wrong values. */
+  private static Expression joined(WindowCall call) {
+    Expression text = call.arguments().get(0);
+    if (!(call.arguments().get(1) instanceof Literal separator && call.type().equals(Type.TEXT))) {
+      throw new BeyondH2("this string_agg over a window");
+    }
+    Routine listing = Expressions.call("array_agg", text).routine();
+    Expression filter = Expressions.and(call.filter(), new Is(text, Is.Test.NOT_NULL));
+    return Expressions.call(
+        "array_to_string",
+        new WindowCall(listing, List.of(text), filter, call.window()),
+        new Literal(Type.TEXT, Objects.toString(separator.value(), "")));
+  }
+
+  private static boolean isGatheredBackwards(Frame frame) {
+    return frame.start() != Frame.Edge.UNBOUNDED_PRECEDING
+        && frame.end() == Frame.Edge.UNBOUNDED_FOLLOWING
+        && frame.exclusion() == Frame.Exclusion.NO_OTHERS;
+  }
+
+  /** H2 finds the edge of a RANGE in the key's own type, where it may be rounded or overflow. */
+  private static Expression measured(Expression key, Frame frame) {
+    if (frame.unit() != Frame.Unit.RANGE
+        || (frame.startOffset() == null && frame.endOffset() == null)) {
+      return key;
+    }
+    BeyondH2.unless(!key.type().equals(Type.TIME), "a RANGE of times that stops at midnight");
+    return Conversions.convert(
+        key,
+        switch (key.type().kind()) {
+          case SMALLINT, INTEGER, BIGINT -> Type.NUMERIC;
+          case REAL -> Type.DOUBLE;
+          case DATE -> Type.TIMESTAMP;
+          default -> key.type();
+        });
   }
 
   /** H2 drops a constant key, and then misses the ORDER BY that it requires. */
@@ -198,6 +251,10 @@ final class AggregateWriter {
       return "*";
     } else if (count.arguments().get(0) instanceof Call row && row.is("row")) {
       return "ROW(" + expressions.keys(row.arguments()) + ")";
+    }
+    if (count.arguments().get(0) instanceof Literal literal && literal.isNull()) {
+      // H2 would fold the count to 0, and divide by that where there is no group.
+      return unfolded(Literal.nullOf(Type.INTEGER));
     }
     return count.distinct()
         ? expressions.keys(count.arguments())

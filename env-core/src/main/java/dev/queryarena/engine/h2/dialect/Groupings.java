@@ -23,6 +23,7 @@ import dev.queryarena.sql.model.Subquery;
 import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +49,17 @@ final class Groupings {
     this.select = select;
     inputs = Set.copyOf(select.inputs());
     keys = select.groupKeys();
-    aggregates = Set.copyOf(select.aggregates());
+    aggregates = new HashSet<>(select.aggregates());
+    // The model takes these for an outer query's, since no source declares their columns.
+    select.results().stream()
+        .flatMap(result -> Nodes.outsideSubqueries(result, Aggregate.class).stream())
+        .filter(Memberships::readsOnlyItsOwnNames)
+        .forEach(aggregates::add);
     beyondH2 =
         select.groupingSets().size() > 1
             || keys.stream().anyMatch(key -> !H2Types.isOrdered(key.type()) || isConstant(key))
+            // H2's windows would still see the only group after HAVING has dropped it.
+            || (keys.isEmpty() && !select.windowCalls().isEmpty())
             || hidesKeyAndOrder(select);
   }
 

@@ -1,49 +1,53 @@
 package dev.queryarena.engine.h2.dialect;
 
-import com.google.common.collect.Lists;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Conversions;
-import dev.queryarena.sql.model.Cte;
-import dev.queryarena.sql.model.CteScan;
 import dev.queryarena.sql.model.Derived;
-import dev.queryarena.sql.model.Exists;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Frame;
 import dev.queryarena.sql.model.FunctionScan;
 import dev.queryarena.sql.model.Join;
-import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
-import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Output;
 import dev.queryarena.sql.model.Relation;
-import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.SetOperation;
 import dev.queryarena.sql.model.SetOperation.Operator;
 import dev.queryarena.sql.model.SortKey;
 import dev.queryarena.sql.model.Source;
 import dev.queryarena.sql.model.Window;
-import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
  * Rewrites what H2 lacks as what it has, children first. Unlike a bound model, the result may
  * declare a column again in another SELECT, where it stands for the same values.
  */
 final class Lowering {
+  // Each nests the query deeper, and H2's time to plan grows with the square of that.
+  private static final int MOST_FULL_JOINS = 16;
+  private static final int MOST_NUMBERINGS = 64;
+
   private Lowering() {}
 
   static Relation apply(Relation root) {
+    BeyondH2.unless(
+        root.all(Join.class).stream().filter(join -> join.kind() == Join.Kind.FULL).count()
+            <= MOST_FULL_JOINS,
+        "room for more than " + MOST_FULL_JOINS + " FULL JOINs");
+    BeyondH2.unless(
+        root.all(SetOperation.class).stream()
+                .filter(set -> set.all() && set.operator() != Operator.UNION)
+                .count()
+            <= MOST_NUMBERINGS,
+        "room for more than " + MOST_NUMBERINGS + " of EXCEPT ALL and INTERSECT ALL");
     Memberships memberships = new Memberships();
     return (Relation)
         Nodes.descend(
@@ -65,7 +69,7 @@ final class Lowering {
       return setOperation(set);
     } else if (node instanceof Join join && join.kind().keepsRight()) {
       return join.kind().keepsLeft()
-          ? fullJoin(join)
+          ? FullJoins.lower(join)
           : new Join(Join.Kind.LEFT, join.right(), join.left(), join.condition());
     }
     return node;
@@ -199,57 +203,8 @@ final class Lowering {
             List.of(new Derived(query, "")));
   }
 
-  /** The left join, and then the right side's rows that have no partner. */
-  private static Source fullJoin(Join join) {
-    BeyondH2.unless(
-        join.condition() instanceof Literal
-            || Expressions.conjuncts(join.condition()).stream().anyMatch(part -> pairs(part, join)),
-        "a FULL JOIN without an equality of its sides, which PostgreSQL may reject too");
-    List<Cte> ctes = new ArrayList<>();
-    Source left = shared(join.left(), ctes);
-    Source right = shared(join.right(), ctes);
-    Select partners = Select.of(List.of(), List.of(left)).withWhere(join.condition());
-    List<Output> padded = new ArrayList<>();
-    left.columns().forEach(column -> padded.add(new Output(column, Literal.nullOf(column.type()))));
-    right.columns().forEach(column -> padded.add(new Output(column, column)));
-    Relation both =
-        new SetOperation(
-            Operator.UNION,
-            true,
-            Select.allOf(new Join(Join.Kind.LEFT, left, right, join.condition())),
-            Select.of(padded, List.of(right)).withWhere(new Not(new Exists(partners))),
-            join.columns());
-    return new Derived(new With(ctes, both), "");
-  }
-
-  /** Whether PostgreSQL can hash or merge on it. */
-  private static boolean pairs(Expression condition, Join join) {
-    if (!(condition instanceof Call equality && equality.is("="))) {
-      return false;
-    }
-    Function<Source, List<Boolean>> reads =
-        side ->
-            equality.arguments().stream()
-                .map(operand -> !Collections.disjoint(Nodes.freeColumns(operand), side.columns()))
-                .toList();
-    List<Boolean> left = reads.apply(join.left());
-    return !left.get(0).equals(left.get(1))
-        && reads.apply(join.right()).equals(Lists.reverse(left));
-  }
-
-  /** A source that can be written twice without doubling the text. */
-  private static Source shared(Source source, List<Cte> ctes) {
-    if (source instanceof Scan || source instanceof CteScan) {
-      return source;
-    }
-    Cte.Id id = new Cte.Id("side");
-    Relation rows = source instanceof Derived derived ? derived.query() : Select.allOf(source);
-    ctes.add(new Cte(id, rows, false, null));
-    return new CteScan(id, source.alias(), source.columns());
-  }
-
   /** Some of a source's columns, declared again. */
-  private static Select passing(List<Column> columns, Source source) {
+  static Select passing(List<Column> columns, Source source) {
     return Select.of(
         columns.stream().map(column -> new Output(column, column)).toList(), List.of(source));
   }

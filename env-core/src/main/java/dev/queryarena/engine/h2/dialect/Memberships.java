@@ -18,6 +18,7 @@ import dev.queryarena.sql.model.FunctionScan;
 import dev.queryarena.sql.model.Is;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
+import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Output;
 import dev.queryarena.sql.model.Quantified;
 import dev.queryarena.sql.model.Relation;
@@ -58,6 +59,15 @@ final class Memberships {
     return node instanceof ArrayTest test
         ? lowered.computeIfAbsent(test, Memberships::arrayTest)
         : node;
+  }
+
+  /** Whether each column that it reads is one that a {@link #LET} inside it names. */
+  static boolean readsOnlyItsOwnNames(Expression lowered) {
+    return lowered.all(Call.class).stream()
+        .filter(call -> call.is(LET))
+        .map(call -> call.argument(0))
+        .toList()
+        .containsAll(Nodes.freeColumns(lowered));
   }
 
   /** Both sides get the conversions that PostgreSQL's operator implies. */

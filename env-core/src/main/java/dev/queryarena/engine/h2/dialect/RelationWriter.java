@@ -27,6 +27,7 @@ import dev.queryarena.sql.model.Source;
 import dev.queryarena.sql.model.Values;
 import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -203,9 +204,13 @@ final class RelationWriter {
       return "";
     }
     List<Expression> keys = select.groupKeys();
+    // Without a HAVING, H2 may read a total off an index, and overlook a FILTER that it has folded.
+    boolean filters =
+        keys.isEmpty()
+            && select.aggregates().stream().anyMatch(call -> !call.filter().equals(Literal.TRUE));
     return " GROUP BY "
         + (keys.isEmpty() ? "()" : expressions.keys(keys))
-        + (select.having().equals(Literal.TRUE)
+        + (select.having().equals(Literal.TRUE) && !filters
             ? ""
             : " HAVING " + expressions.write(select.having()));
   }
@@ -224,7 +229,13 @@ final class RelationWriter {
                       ? "ROW(" + expressions.write(key) + ")"
                       : expressions.write(key);
             });
-    return keys.isEmpty() ? "" : " ORDER BY " + keys;
+    // H2 drops the keys that it can fold, and with none left it forgets WITH TIES.
+    boolean mayVanish =
+        select.limit().withTies()
+            && select.order().stream()
+                .allMatch(
+                    key -> Collections.disjoint(Nodes.freeColumns(key.value()), select.inputs()));
+    return keys.isEmpty() ? "" : " ORDER BY " + keys + (mayVanish ? ", " + AFRESH : "");
   }
 
   private String limit(Select select) {

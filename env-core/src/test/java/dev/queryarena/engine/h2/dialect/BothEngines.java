@@ -1,19 +1,23 @@
 package dev.queryarena.engine.h2.dialect;
 
+import com.google.common.collect.Streams;
 import dev.queryarena.engine.Engines;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
+import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.analysis.Effects;
 import dev.queryarena.sql.analysis.Facts;
 import dev.queryarena.sql.analysis.Ties;
 import dev.queryarena.sql.eval.Answer;
 import dev.queryarena.sql.eval.Evaluator;
+import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.syntax.SqlText;
+import dev.queryarena.sql.value.Interval;
 import dev.queryarena.testing.Shared;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -42,6 +46,7 @@ final class BothEngines {
       Evaluator.Program program = Evaluator.exact(schema).compile(model);
       boolean determined =
           Ties.isDeterministic(model, Facts.of(model)) && !Effects.readsClock(model);
+      List<Type> types = model.columns().stream().map(Column::type).toList();
       String reason = null;
       boolean ran = false;
       boolean seen = false;
@@ -57,7 +62,7 @@ final class BothEngines {
           agree = right.columns().equals(ours.columns());
           if (determined || certain instanceof Answer.Rows) {
             seen = true;
-            agree &= ranked(right, certain).equals(ranked(ours, certain));
+            agree &= ranked(right, types, certain).equals(ranked(ours, types, certain));
           }
         } else if (postgres instanceof QueryFailure failure) {
           // Which errors a query meets depends on its plan.
@@ -83,16 +88,30 @@ final class BothEngines {
   }
 
   /** Each row with its place in the order, where that is known. */
-  private static List<String> ranked(ResultTable table, Answer certain) {
+  private static List<String> ranked(ResultTable table, List<Type> types, Answer certain) {
     List<String> texts = new ArrayList<>();
     for (List<@Nullable Object> row : table.rows()) {
       int rank =
           certain instanceof Answer.Rows rows && rows.ranks().size() > texts.size()
               ? rows.ranks().get(texts.size())
               : 0;
-      texts.add(rank + " " + row.stream().map(BothEngines::text).toList());
+      texts.add(
+          rank
+              + " "
+              + Streams.zip(
+                      row.stream(), types.stream(), (value, type) -> text(value, type, certain))
+                  .toList());
     }
     return texts.stream().sorted().toList();
+  }
+
+  /** Of 1 day and 24 hours, which are equal, an engine may keep either unless that is certain. */
+  private static String text(@Nullable Object value, Type type, Answer certain) {
+    return type.equals(Type.INTERVAL)
+            && value instanceof String span
+            && !(certain instanceof Answer.Rows)
+        ? text(Interval.parse(span).span())
+        : text(value);
   }
 
   /** A sum of floats depends on its order, and a power or logarithm is not exact. */
