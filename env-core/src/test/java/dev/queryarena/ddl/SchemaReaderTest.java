@@ -303,19 +303,20 @@ class SchemaReaderTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "CREATE VIEW v AS SELECT 1",
-        "SELECT 1",
-        "DROP TABLE t",
-        "ALTER TABLE t OWNER TO someone",
-        "ALTER TABLE t ADD CHECK (pg_sleep(9) IS NULL)"
+        "CREATE VIEW v%d AS SELECT 1;",
+        "CREATE TYPE e%d AS ENUM ('a');",
+        "DO $$ BEGIN CREATE TABLE t%d (a int); END $$;"
       })
-  void theStrictReaderTakesOnlyDefinitionsThatItHonours(String statement) {
-    String tables =
-        "CREATE TABLE t (a int); ALTER TABLE t ADD UNIQUE (a); CREATE INDEX ON t (a);\n";
+  void aStrangersTextIsReadAlikeUpToItsLimit(String statement) {
+    StringBuilder ddl = new StringBuilder("SET client_encoding = 'UTF8'; CREATE TABLE t (a int);");
+    for (int i = 1; i < 500; i++) {
+      ddl.append('\n').append(statement.formatted(i));
+    }
 
-    assertThat(SchemaReader.readStrict(tables, "ddl").tables()).hasSize(1);
-    assertThatThrownBy(() -> SchemaReader.readStrict(tables + statement, "ddl"))
+    assertThat(SchemaReader.readLimited(ddl.toString(), "ddl"))
+        .isEqualTo(SchemaReader.read(ddl.toString(), "ddl"));
+    assertThatThrownBy(() -> SchemaReader.readLimited(ddl + "\n" + statement.formatted(0), "ddl"))
         .isInstanceOf(InputException.class)
-        .hasMessageStartingWith("ddl:2: ");
+        .hasMessageStartingWith("ddl:501: more than 500");
   }
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Schema#caveats}.
  */
 public final class SchemaReader {
-  private static final int STRICT_CHARACTERS = 100_000;
-  private static final int STRICT_TABLES = 100;
+  private static final int LIMITED_CHARACTERS = 1_000_000;
+  private static final int LIMITED_OBJECTS = 500;
 
   private static final Set<String> WITHOUT_EFFECT =
       Set.of(
@@ -45,9 +45,11 @@ public final class SchemaReader {
   private static final String[] RELATIONS = {"table", "foreign table", "view", "materialized view"};
 
   private final SchemaDraft schema;
+  private final int mostObjects;
 
-  private SchemaReader(Object source) {
-    schema = new SchemaDraft(source);
+  private SchemaReader(Object source, int mostObjects) {
+    this.schema = new SchemaDraft(source);
+    this.mostObjects = mostObjects;
   }
 
   public static Schema read(String ddl) {
@@ -60,38 +62,29 @@ public final class SchemaReader {
    * @throws InputException with the source, line and cause of a mistake
    */
   public static Schema read(String ddl, Object sourceName) {
-    return read(ddl, sourceName, false);
+    return new SchemaReader(sourceName, Integer.MAX_VALUE).readAll(ddl);
   }
 
-  /** For untrusted text: only tables, their constraints and indexes, all of them honoured. */
-  public static Schema readStrict(String ddl, Object sourceName) {
-    if (ddl.length() > STRICT_CHARACTERS) {
-      throw new InputException(sourceName + ": longer than " + STRICT_CHARACTERS + " characters");
+  /** The same for a stranger's text, whose size is limited. */
+  public static Schema readLimited(String ddl, Object sourceName) {
+    if (ddl.length() > LIMITED_CHARACTERS) {
+      throw new InputException(
+          sourceName
+              + ": longer than "
+              + LIMITED_CHARACTERS
+              + " characters; leave out the data, as pg_dump --schema-only does");
     }
-    Schema schema = read(ddl, sourceName, true);
-    if (!schema.caveats().isEmpty()) {
-      throw new InputException(schema.caveats().get(0));
-    }
-    return schema;
+    return new SchemaReader(sourceName, LIMITED_OBJECTS).readAll(ddl);
   }
 
-  private static Schema read(String ddl, Object sourceName, boolean strict) {
-    SchemaReader reader = new SchemaReader(sourceName);
-    for (Script.Part part : Script.split(new Script.Part(ddl, 1), sourceName)) {
-      reader.read(part, strict);
-      if (strict && reader.schema.all(TableDraft.class).size() > STRICT_TABLES) {
-        throw new InputException(sourceName + ": more than " + STRICT_TABLES + " tables");
-      }
-    }
-    return new SchemaAssembler(reader.schema).assemble();
+  private Schema readAll(String ddl) {
+    Script.split(new Script.Part(ddl, 1), schema.source).forEach(this::read);
+    return new SchemaAssembler(schema).assemble();
   }
 
-  private void read(Script.Part part, boolean strict) {
+  private void read(Script.Part part) {
     schema.statement = part;
     try {
-      if (strict) {
-        requireDefinition(Tokens.of(part.text()));
-      }
       if (!WITHOUT_EFFECT.contains(new Lexer(part.text()).next().word())) {
         statement(Tokens.of(part.text()));
       }
@@ -105,21 +98,12 @@ public final class SchemaReader {
     }
   }
 
-  private static void requireDefinition(Tokens in) {
-    if (accept(in, "alter table only", "alter table")) {
-      Name.read(in);
-      if (!in.list(action -> in.accept("add") && !Phrases.item(in).isEmpty()).contains(false)) {
-        return;
-      }
-    } else if (sees(in, "create table", "create index", "create unique index")) {
-      return;
-    }
-    throw in.invalid("only CREATE TABLE, ALTER TABLE ... ADD and CREATE INDEX are accepted here");
-  }
-
   private void statement(Tokens in) {
     if (in.accept("create")) {
       create(in, in.accept("or", "replace"));
+      if (schema.all(Declared.class).size() > mostObjects) {
+        throw SqlError.invalid("more than " + mostObjects + " tables, views, types and functions");
+      }
     } else if (in.accept("alter")) {
       alter(in);
     } else if (in.accept("drop")) {
@@ -131,8 +115,7 @@ public final class SchemaReader {
         in.next();
       }
       int line = schema.line(in);
-      new DoBlock(schema, part -> read(part, false))
-          .run(new Script.Part(in.take(Kind.STRING), line));
+      new DoBlock(schema, this::read).run(new Script.Part(in.take(Kind.STRING), line));
     } else if (in.at("call")) {
       schema.caveat(schema.line(in), "the procedure is not run, so what it defines is missing");
     } else {

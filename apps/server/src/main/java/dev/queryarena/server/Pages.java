@@ -24,7 +24,9 @@ final class Pages {
                 .header(Header.CONTENT_SECURITY_POLICY, POLICY)
                 .header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff"));
     serve(config, "/", "/dev/queryarena/server/pages");
-    serve(config, "/swagger", "/META-INF/resources/webjars/swagger-ui/" + swaggerVersion());
+    serve(config, "/shared", "/dev/queryarena/pages");
+    serve(config, "/codemirror", webJar("org.webjars.npm", "codemirror"));
+    serve(config, "/swagger", webJar("org.webjars", "swagger-ui"));
     // Where `openenv push` points a Space's page.
     config.routes.get("/web", context -> context.redirect("/"), Access.Role.OPEN);
     config.routes.get(
@@ -47,15 +49,16 @@ final class Pages {
         });
   }
 
-  private static String swaggerVersion() {
+  /** The folder of its files, which is named for its version. */
+  private static String webJar(String group, String name) {
     Properties artifact = new Properties();
     try (InputStream in =
-        Resources.getResource("META-INF/maven/org.webjars/swagger-ui/pom.properties")
+        Resources.getResource("META-INF/maven/" + group + "/" + name + "/pom.properties")
             .openStream()) {
       artifact.load(in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return artifact.getProperty("version");
+    return "/META-INF/resources/webjars/" + name + "/" + artifact.getProperty("version");
   }
 }

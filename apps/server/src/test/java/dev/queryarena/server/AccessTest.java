@@ -36,6 +36,8 @@ final class AccessTest {
               "/joins/health",
               "/",
               "/playground.js",
+              "/shared/elements.js",
+              "/codemirror/lib/codemirror.js",
               "/docs",
               "/swagger/swagger-ui.css",
               "/openapi.json")) {

@@ -143,11 +143,13 @@ final class StatelessRoutesTest {
           CREATE TABLE t (a int NOT NULL)                          | SELECT count(a) FROM t     | no_difference_found | not a proof
           CREATE TABLE t (a int)                                   | DELETE FROM t              | error               | right:
           CREATE TABLE t (a int)                                   | SELECT b FROM t            | error               | does not exist
-          CREATE TABLE t (a int); DROP TABLE t                     | SELECT 1                   | error               | only CREATE TABLE
-          CREATE TABLE t (a int); CREATE VIEW v AS SELECT 1        | SELECT 1                   | error               | only CREATE TABLE
+          CREATE TABLE t (a int); DROP TABLE t                     | SELECT 1                   | error               | no CREATE TABLE
+          SET x = 1; CREATE TABLE t (a int); CREATE VIEW v AS TABLE t | SELECT count(*) FROM v  | no_difference_found | No difference
+          CREATE TYPE e AS ENUM ('x'); CREATE TABLE t (a e)        | SELECT count(a) FROM t     | different           | row
+          CREATE TABLE t (a int); CREATE VIEW v AS SELECT pg_sleep(9) | SELECT count(*) FROM v  | error               | no table v
           CREATE TABLE t (a char(10000000))                        | SELECT count(a) FROM t     | error               | use VARCHAR
-          CREATE TABLE t (a int CHECK (pg_sleep(a) IS NULL))       | SELECT count(a) FROM t     | error               | pg_sleep
-          CREATE TABLE t (a int); CREATE UNIQUE INDEX ON t (f(a))  | SELECT count(a) FROM t     | error               | f()
+          CREATE TABLE t (a int CHECK (pg_sleep(a) IS NULL))       | SELECT count(a) FROM t     | no_difference_found | UNDECIDED
+          CREATE TABLE t (a int); CREATE UNIQUE INDEX ON t (f(a))  | SELECT count(a) FROM t     | different           | row
           """)
   void checksTwoQueriesAgainstAnUntrustedSchema(
       String ddl, String right, String verdict, String message) {
@@ -158,6 +160,20 @@ final class StatelessRoutesTest {
     assertThat(reply.text("/message")).contains(message);
     assertThat(reply.text("/counterexample").contains("INSERT"))
         .isEqualTo(verdict.equals("different"));
+  }
+
+  @Test
+  void laysOutATasksTablesWithTheRowsThatAnAgentSees() {
+    JsonNode tables = server.get("/tasks/" + EASY + "/tables").body().get("tables");
+
+    assertThat(tables.at("/0/name").asText()).isEqualTo("customers");
+    assertThat(tables.at("/0/columns/0/rules").toString()).contains("primary key");
+    assertThat(tables.at("/0/rows"))
+        .isNotEmpty()
+        .allSatisfy(
+            row ->
+                assertThat(TaskLibrary.builtIn().task(EASY, 0).sampleData())
+                    .contains("(" + row.get(0).asText() + ", '" + row.get(1).asText()));
   }
 
   @Test

@@ -60,7 +60,14 @@ final class ServeCommandTest {
   }
 
   private static void fill(Browser browser, String css, String text) {
-    browser.script("arguments[0].value = arguments[1]", browser.find(css), text);
+    browser.script(
+        "arguments[0].CodeMirror.setValue(arguments[1])", browser.find(css + " .CodeMirror"), text);
+  }
+
+  private static String textIn(Browser browser, String css) {
+    return browser
+        .script("return arguments[0].CodeMirror.getValue()", browser.find(css + " .CodeMirror"))
+        .toString();
   }
 
   private static String verdictAfter(Browser browser, String button, String panel) {
@@ -77,8 +84,12 @@ final class ServeCommandTest {
       token.sendKeys(TOKEN + "\n");
       browser.waitUntil(() -> browser.find("#slow-query").getText().contains("customers"));
       assertThat(browser.errors()).allMatch(error -> error.contains("401"));
-      assertThat(browser.find("#schema").getText()).contains("CREATE TABLE");
-      assertThat(browser.find("#samples").getText()).contains("INSERT INTO");
+      assertThat(browser.find("#tables th").getText()).contains("id", "primary key");
+      assertThat(browser.find("#tables td").getText()).isNotBlank();
+
+      fill(browser, "#sql", "\n  SELECT email,\n  nickname FROM customers");
+      assertThat(verdictAfter(browser, "#submit", "#grade")).isEqualTo("Invalid");
+      assertThat(browser.texts("#sql .error-place")).containsExactly("nickname");
 
       fill(
           browser,
@@ -88,22 +99,45 @@ final class ServeCommandTest {
       assertThat(browser.texts(".score .reasons")).hasSize(3).noneMatch(String::isBlank);
       assertThat(browser.find(".work").getText()).contains("Slow query", "Your rewrite");
 
-      fill(browser, "#sql", "SELECT first_name, '<img src=x>' AS last_name, email FROM customers");
+      fill(browser, "#sql", "SELECT first_name, '<img src=x> ' AS last_name, email FROM customers");
       assertThat(verdictAfter(browser, "#submit", "#grade")).isEqualTo("Wrong");
       assertThat(browser.texts("#grade .database figcaption"))
           .anyMatch(caption -> caption.startsWith("customers"));
-      assertThat(browser.texts("#grade .results td")).contains("<img src=x>");
+      assertThat(browser.texts("#grade .results td"))
+          .anyMatch(cell -> cell.startsWith("<img src=x>"));
+      assertThat(browser.findAll("#grade .results tr.differs .space")).isNotEmpty();
 
       browser.find("#explain").click();
-      assertThat(browser.find("#grade .plan").getText()).containsIgnoringCase("customers");
+      browser.find("#grade .plan");
+      assertThat(browser.texts("#grade .plan"))
+          .hasSize(2)
+          .doesNotHaveDuplicates()
+          .allMatch(plan -> plan.contains("customers"));
       browser.emulate(375, 700, true);
       assertThat(browser.scrollsSideways()).isFalse();
 
       browser.find("#check-tab").click();
       assertThat(verdictAfter(browser, "#compare", "#comparison")).isEqualTo("Different");
       assertThat(browser.texts("#comparison .database td")).contains("NULL");
-      fill(browser, "#ddl", "DROP TABLE teams");
+      String example = textIn(browser, "#ddl");
+      fill(browser, "#ddl", "SET lock_timeout = 0;\nCREATE TABEL teams ();");
       assertThat(verdictAfter(browser, "#compare", "#comparison")).isEqualTo("Error");
+      assertThat(browser.find("#ddl .error-note").getText()).containsIgnoringCase("TABEL");
+
+      String pasted = "SET lock_timeout = 0; CREATE TYPE mood AS ENUM ('é');\n" + example;
+      fill(browser, "#ddl", pasted);
+      browser.script("document.body.id = 'old'; location.reload()");
+      browser.find("body:not(#old) #tables td");
+      assertThat(textIn(browser, "#ddl")).isEqualTo(pasted);
+      assertThat(verdictAfter(browser, "#compare", "#comparison")).isEqualTo("Different");
+
+      // A colleague has the token and the link, and none of the drafts.
+      String link = browser.script("return location.href").toString();
+      browser.open(url + "/docs");
+      browser.script("sessionStorage.clear(); sessionStorage.token = arguments[0]", TOKEN);
+      browser.open(link);
+      assertThat(browser.find("#comparison .verdict strong").getText()).isEqualTo("Different");
+      assertThat(textIn(browser, "#ddl")).isEqualTo(pasted);
 
       browser.open(url + "/docs");
       browser.find(".opblock");

@@ -40,6 +40,10 @@ record GradingRoutes(Sandbox sandbox, int workers) {
         "/tools",
         call ->
             Map.of("tools", Stream.of(RewriteTool.values()).map(GradingRoutes::function).toList()));
+    routes.now(
+        "GET",
+        "/tasks/{task_id}/tables",
+        call -> Map.of("tables", TaskTable.of(sandbox.task(call.parameters()))));
     routes.later("POST", "/grade", call -> grade(call.body()));
     routes.later("POST", "/check", call -> sandbox.check(call.body().text("ddl"), call.body()));
     routes.later("POST", "/explain", call -> explain(call.body()));

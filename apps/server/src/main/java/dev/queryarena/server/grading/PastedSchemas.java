@@ -52,7 +52,7 @@ final class PastedSchemas {
   }
 
   private static void vet(String ddl, String field) {
-    SchemaReader.readStrict(ddl, field).tables().forEach(table -> checkSize(table, field));
+    SchemaReader.readLimited(ddl, field).tables().forEach(table -> checkSize(table, field));
   }
 
   private static void checkSize(TableDef table, String field) {

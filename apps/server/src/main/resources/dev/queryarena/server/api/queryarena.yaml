@@ -23,6 +23,16 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Observation'}
         default: {$ref: '#/components/responses/Error'}
+  /tasks/{task_id}/tables:
+    get:
+      tags: [Tasks]
+      summary: A task's schema and sample rows, laid out as tables
+      parameters:
+        - {name: task_id, in: path, required: true, schema: {$ref: '#/components/schemas/TaskInPath'}}
+        - {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
+      responses:
+        '200': {description: 'An object with `tables`, each with `name`, `columns`, `rules` and `rows`.'}
+        default: {$ref: '#/components/responses/Error'}
   /tasks/{task_id}/prompt:
     get:
       tags: [Tasks]
@@ -135,7 +145,7 @@ components:
     EnvName: {type: string, examples: [queryarena, joins]}
     TaskInPath: {type: string, maxLength: 255, examples: [easy_select_optimization]}
     Rewrite: {type: string, description: One SELECT in PostgreSQL's dialect.}
-    Ddl: {type: string, description: 'CREATE TABLE, ALTER TABLE ... ADD and CREATE INDEX statements.'}
+    Ddl: {type: string, description: 'CREATE TABLE statements, migrations, or the output of pg_dump --schema-only. It is read, and never run.'}
     Score: {type: number, minimum: 0, maximum: 1}
     Counterexample: {type: [string, 'null'], description: INSERT statements in load order.}
     Batch:

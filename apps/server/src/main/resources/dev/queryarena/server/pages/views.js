@@ -1,58 +1,21 @@
-// Turns the server's replies into elements. Text is only ever added as text.
+// Turns the server's replies into elements.
 
-export function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.filter(child => child));
-  return node;
-}
-
-const heading = text => element('h2', {}, text);
 const capitalised = text => text[0].toUpperCase() + text.slice(1);
+const list = items => el('ul', {class: 'reasons'}, items.map(text => el('li', {}, text)));
 
 function verdictBox(verdict, message, aside) {
-  return element('div', {className: `verdict ${verdict}`},
-    aside && element('span', {className: 'total'}, aside),
-    element('strong', {}, capitalised(verdict.replaceAll('_', ' '))),
-    element('p', {}, capitalised(message)));
+  return el('div', {class: `verdict ${verdict}`},
+    aside && el('span', {class: 'total'}, aside),
+    el('strong', {}, capitalised(verdict.replaceAll('_', ' '))),
+    el('p', {}, capitalised(message)));
 }
 
 function bar(label, share, figure) {
-  const filled = element('div');
-  filled.style.width = `${100 * share}%`;
-  return element('div', {className: 'bar'},
-    element('span', {}, label), element('div', {className: 'track'}, filled), element('span', {}, figure));
+  return el('div', {class: 'bar'},
+    el('span', {}, label), el('div', {class: 'track'}, el('div', {style: `width: ${100 * share}%`})), el('span', {}, figure));
 }
 
-function table({columns, rows, row_count: count}, title) {
-  const cell = value => element('td', {className: value === null ? 'null' : ''}, value ?? 'NULL');
-  const shown = rows.length < count ? `, the first ${rows.length} shown` : '';
-  return element('figure', {},
-    element('figcaption', {},
-      columns.length ? `${title}: ${count} ${count === 1 ? 'row' : 'rows'}${shown}` : `${title}: fails`),
-    element('table', {},
-      element('tr', {}, ...columns.map(name => element('th', {}, name))),
-      ...rows.map(row => element('tr', {}, ...row.map(cell)))));
-}
-
-function counterexample({difference, counterexample: inserts}, original, other) {
-  if (!difference) return [];
-  const {database, expected, actual, missing, unexpected} = difference;
-  const group = (name, tables) => element('div', {className: `tables ${name}`}, ...tables);
-  // With results of a row or none, the rows that differ are plain to see.
-  const differing = expected.row_count + actual.row_count > 2
-    ? [[missing, `Missing from ${other.toLowerCase()}`], [unexpected, `Only in ${other.toLowerCase()}`]]
-    : [];
-  return [
-    heading('Counterexample'),
-    database.length
-      ? group('database', database.map(rows => table(rows, rows.title)))
-      : element('p', {}, 'Every table is empty.'),
-    heading('Results on it'),
-    group('results', [[expected, original], [actual, other], ...differing.filter(([rows]) => rows.row_count)]
-      .map(([rows, title]) => table(rows, title))),
-    inserts && element('details', {}, element('summary', {}, 'As INSERT statements'), element('pre', {}, inserts)),
-  ];
-}
+const shareNote = () => el('p', {class: 'muted share'}, 'This page’s address holds your work, and leads to this result. Copy it to share both.');
 
 function reasons(grade, score) {
   if (grade.task_ungradable) return ['The task cannot be graded here.'];
@@ -67,31 +30,63 @@ function reasons(grade, score) {
   return [`It does ${share}% of the slow query's work.`, ...findings];
 }
 
+function scores(grade) {
+  return titled('Scores', ['correctness', 'efficiency', 'style'].map(score => el('div', {class: `score ${score}`},
+    bar(capitalised(score), grade[score], grade[score].toFixed(2)), list(reasons(grade, score)))));
+}
+
 function work({submission, slow, best}) {
   const most = Math.max(submission, slow, best, 1);
   const rows = [['Slow query', slow], ['Your rewrite', submission], ['Best known', best]];
-  return element('div', {className: 'work'}, heading('Rows visited'),
-    ...rows.map(([label, count]) => bar(label, count / most, count.toLocaleString('en'))));
+  return el('div', {class: 'work'}, titled('Rows visited', rows.map(([label, visited]) => bar(label, visited / most, count(visited)))));
 }
 
 export function gradeView(grade) {
   return [
     verdictBox(grade.verdict, grade.message, `total ${grade.total.toFixed(2)}`),
-    ...['correctness', 'efficiency', 'style'].map(score => element('div', {className: `score ${score}`},
-      bar(capitalised(score), grade[score], grade[score].toFixed(2)),
-      element('ul', {className: 'reasons'}, ...reasons(grade, score).map(text => element('li', {}, text))))),
-    grade.work && work(grade.work),
-    ...counterexample(grade, 'The slow query', 'Your rewrite'),
+    counterexample(grade, 'The slow query', 'Your rewrite'),
+    ['correct', 'wrong'].includes(grade.verdict) && [sideBySide(scores(grade), grade.work ? work(grade.work) : el('div', {})), shareNote()],
   ];
 }
 
 export function checkView(check) {
+  const doubtful = check.undecided || check.always_empty;
   return [
-    verdictBox(check.verdict, check.message),
-    ...counterexample(check, 'The original', 'The other query'),
+    verdictBox(doubtful ? 'undecided' : check.verdict, check.message),
+    counterexample(check, 'The original', 'The other query'),
+    check.caveats.length > 0 && el('details', {class: 'caveats', open: check.caveats.length <= 3},
+      el('summary', {}, `${counted(check.caveats.length, 'part')} of the schema not honoured`),
+      list(check.caveats.map(caveat => caveat.replace(/^ddl:/, 'Line ')))),
+    check.verdict !== 'error' && shareNote(),
   ];
 }
 
-export function planView({engine, plan}) {
-  return [heading(`Plan on ${engine}`), element('pre', {className: 'plan'}, plan)];
+// Each plan is {plan} or {problem}.
+export function plansView(engine, slow, rewrite) {
+  const side = (title, {plan, problem}) => titled(`${title} on ${engineName(engine)}`,
+    problem ? el('p', {class: 'problem'}, capitalised(problem)) : el('pre', {class: 'plan', tabindex: 0}, plan));
+  return sideBySide(side('The slow query’s plan', slow), side('Your rewrite’s plan', rewrite));
+}
+
+function taskTable({name, columns, rules, rows}) {
+  return el('div', {},
+    el('figure', {class: 'rows'},
+      el('figcaption', {}, el('b', {}, name)),
+      el('table', {},
+        el('thead', {}, el('tr', {}, columns.map(column =>
+          el('th', {}, column.name, [column.type, ...column.rules].map(text => el('small', {}, text)))))),
+        el('tbody', {}, rows.map(row => el('tr', {}, row.map(valueCell)))))),
+    list(rules));
+}
+
+export function tablesView(task, tables) {
+  const sampled = tables.filter(table => table.rows.length > 0);
+  const others = tables.filter(table => table.rows.length === 0);
+  const group = members => el('div', {class: 'tables'}, members.map(taskTable));
+  return [
+    el('h2', {}, 'Tables ', sampled.length > 0 && el('span', {class: 'muted'}, 'with a few of their rows')),
+    group(sampled.length > 0 ? sampled : others),
+    sampled.length > 0 && others.length > 0 && el('details', {}, el('summary', {}, counted(others.length, 'other table')), group(others)),
+    el('details', {}, el('summary', {}, 'As SQL'), el('pre', {}, `${task.schema_ddl.trim()}\n\n${task.sample_data}`)),
+  ];
 }
