@@ -12,6 +12,10 @@
   <artifactId>queryarena-reports</artifactId>
   <description>Run records, statistics, regression comparison, CSV and HTML</description>
 
+  <properties>
+    <commit.phase>none</commit.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.queryarena</groupId>
@@ -35,4 +39,46 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>checkout</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../.git</exists>
+        </file>
+      </activation>
+      <properties>
+        <commit.phase>prepare-package</commit.phase>
+      </properties>
+    </profile>
+    <!-- The archive is in no checkout, so it carries the commit that its runs name. -->
+    <profile>
+      <id>dist</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>commit</id>
+                <phase>${commit.phase}</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <executable>git</executable>
+                  <commandlineArgs>describe --always --dirty --abbrev=12 --exclude=*</commandlineArgs>
+                  <successCodes>0,128</successCodes>
+                  <outputFile>${project.build.outputDirectory}/dev/queryarena/reports/run/commit</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
