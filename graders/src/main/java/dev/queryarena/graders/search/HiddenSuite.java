@@ -225,10 +225,14 @@ public final class HiddenSuite {
   }
 
   private Optional<CheckResult> explained(Trial onWorkload, Query candidate) {
-    Snapshot shrunk =
-        Shrinker.shrink(original, candidate, onWorkload, 2 * SHRINKING_WORK).database();
-    Trial replayed = original.replay(shrunk, candidate);
-    Trial shown = replayed.differs() ? replayed : onWorkload;
+    Trial shrunk = Shrinker.shrink(original, candidate, onWorkload, 2 * SHRINKING_WORK);
+    Trial shown =
+        Stream.of(original.tidy(shrunk, candidate), shrunk.database())
+            .distinct()
+            .map(database -> original.replay(database, candidate))
+            .filter(Trial::differs)
+            .findFirst()
+            .orElse(onWorkload);
     Restriction breach = original.breaches.of(shown.database(), candidate).orElse(null);
     if (breach != null) {
       // A difference that takes many rows may have another cause than those at fault.

@@ -13,6 +13,7 @@ import dev.queryarena.graders.search.QueryRunner.Certain;
 import dev.queryarena.graders.search.Trial.Evidence;
 import dev.queryarena.graders.search.generate.Constraints;
 import dev.queryarena.graders.search.generate.QuerySurvey;
+import dev.queryarena.graders.search.generate.Tidier;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
@@ -146,6 +147,40 @@ final class Original {
       evidence = Evidence.INDIRECT;
     }
     return new Trial(known.database(), expected, actual, mismatch, evidence);
+  }
+
+  /**
+   * The trial's database made plain, by the evaluator alone. Only a {@link #replay} tells whether
+   * it shows the difference too.
+   */
+  Snapshot tidy(Trial found, Query candidate) {
+    Snapshot database = found.database();
+    // Nothing would compute a generated column anew.
+    boolean computes =
+        constraints.schema().tables().stream()
+            .filter(table -> !database.rows(table).isEmpty())
+            .flatMap(table -> table.columns().stream())
+            .anyMatch(column -> column.generatedAs() != null);
+    if (computes || breaches.of(database, candidate).isPresent()) {
+      return database;
+    }
+    Snapshot plain =
+        Tidier.tidy(constraints, database, each -> guess(each, candidate) == found.evidence());
+    return breaches.of(plain, candidate).isEmpty() ? plain : database;
+  }
+
+  private Evidence guess(Snapshot database, Query candidate) {
+    Certain expected = runner.inProcess(database, query).orElse(null);
+    if (readsClock || expected == null || !(expected.outcome() instanceof ResultTable rows)) {
+      return Evidence.NONE;
+    }
+    return runner
+        .inProcess(database, candidate)
+        .map(
+            actual ->
+                observe(inProcess(database, rows, expected.ranks()), candidate, actual.outcome())
+                    .evidence())
+        .orElse(Evidence.NONE);
   }
 
   /** Empty if the engine has to run the two. */

@@ -200,8 +200,12 @@ final class SearchFindings {
       if (breaks && ++breaches > MAX_FAILED_REPLAYS) {
         continue;
       }
-      Snapshot shrunk = Shrinker.shrink(original, candidate, suspect, shrinkingWork).database();
-      if (!replays(shrunk) && !replays(suspect.database()) && !breaks) {
+      Trial shrunk = Shrinker.shrink(original, candidate, suspect, shrinkingWork);
+      Snapshot plain = shrinkingWork > 0 ? original.tidy(shrunk, candidate) : shrunk.database();
+      if (Stream.of(plain, shrunk.database(), suspect.database())
+              .distinct()
+              .noneMatch(this::replays)
+          && !breaks) {
         failedReplays++;
       }
     }

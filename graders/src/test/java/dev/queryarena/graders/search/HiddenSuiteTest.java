@@ -68,6 +68,18 @@ final class HiddenSuiteTest {
   }
 
   @Test
+  void showsOnlyTheRowsAndTheOddValuesThatMatter() {
+    Query unsigned = Query.parse(GOOD.replace("sum(g.points)", "sum(abs(g.points))"));
+
+    Snapshot shown = ((Different) suite.judge(unsigned)).counterexample().database();
+
+    List<List<Object>> games = shown.rows(SCHEMA.table("games").orElseThrow());
+    assertThat(shown.rows(SCHEMA.table("teams").orElseThrow())).containsExactly(List.of(1L, "a"));
+    assertThat(games).extracting(game -> game.get(0)).containsExactlyInAnyOrder(1L, 2L);
+    assertThat(games).anyMatch(game -> game.get(2) instanceof Long points && points < 0);
+  }
+
+  @Test
   void passesACorrectRewriteThatItHasNotSeen() {
     Query other =
         Query.parse(GOOD.replace("<> 'home'", "IN ('away', 'neutral')").replace(">= 2", "> 1"));
