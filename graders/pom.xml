@@ -10,12 +10,16 @@
   </parent>
 
   <artifactId>queryarena-graders</artifactId>
-  <description>Result comparison, counterexample search, efficiency, style and exact join optima</description>
+  <description>Result comparison, counterexample search, proofs, efficiency, style and exact join optima</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.queryarena</groupId>
       <artifactId>queryarena-env-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.aqua</groupId>
+      <artifactId>z3-turnkey</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.queryarena</groupId>

@@ -95,6 +95,9 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
+                    <!-- Z3 is for Linux clusters; elsewhere a job finds a few proofs less. -->
+                    <exclude>com/microsoft/z3/osx/**</exclude>
+                    <exclude>com/microsoft/z3/windows/**</exclude>
                   </excludes>
                 </filter>
               </filters>

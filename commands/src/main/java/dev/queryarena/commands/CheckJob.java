@@ -30,6 +30,7 @@ public final class CheckJob {
   @Mixin private OutputOptions output = new OutputOptions();
 
   private final Multiset<Verdict> verdicts = EnumMultiset.create(Verdict.class);
+  private int proved;
 
   public List<EngineKind> kinds() {
     return engines.kinds(EngineKind.POSTGRES);
@@ -53,6 +54,7 @@ public final class CheckJob {
   /** Prints and counts one result of many. */
   public void list(PairResult result) {
     verdicts.add(result.verdict());
+    proved += result.proved() ? 1 : 0;
     output.result(result, () -> inList(result));
   }
 
@@ -61,9 +63,10 @@ public final class CheckJob {
     output
         .err()
         .printf(
-            "%d different, %d with no difference found, %d not checked%n",
+            "%d different, %d with no difference found (%d proved), %d not checked%n",
             verdicts.count(Verdict.DIFFERENT),
             verdicts.count(Verdict.NO_DIFFERENCE_FOUND),
+            proved,
             verdicts.count(Verdict.ERROR));
     return status(verdicts);
   }

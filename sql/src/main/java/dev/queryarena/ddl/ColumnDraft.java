@@ -8,7 +8,9 @@ final class ColumnDraft {
   TypeDraft.Usage type;
   int line;
   boolean alwaysIdentity;
-  boolean looselyCollated;
+
+  /** The name of its collation; empty for the database's own. */
+  String collation = "";
 
   /** Only a parent of its table declares it. */
   boolean inherited;
@@ -19,5 +21,14 @@ final class ColumnDraft {
     this.name = name;
     this.type = type;
     this.line = line;
+  }
+
+  /** Its own collation, or else its domain's. */
+  String effectiveCollation() {
+    TypeDraft domain = type.declared();
+    if (collation.isEmpty() && domain != null && domain.base != null) {
+      return domain.value.columns.get(0).effectiveCollation();
+    }
+    return collation.equals("default") ? "" : collation;
   }
 }

@@ -65,6 +65,7 @@ final class ConstraintDraft {
   /** The text of a foreign key's MATCH, ON DELETE and the like. */
   String options = "";
 
+  boolean deferrable;
   boolean validated = true;
   boolean enforced = true;
   boolean inheritable = true;
@@ -148,6 +149,7 @@ final class ConstraintDraft {
     copy.period = period;
     copy.matchFull = matchFull;
     copy.options = options;
+    copy.deferrable = deferrable;
     copy.validated = validated;
     copy.enforced = enforced;
     copy.inheritable = inheritable;

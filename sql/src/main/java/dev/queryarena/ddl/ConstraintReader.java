@@ -180,12 +180,15 @@ final class ConstraintReader {
         group(in);
       }
     }
-    acceptTiming(in);
-    acceptTiming(in);
+    acceptTiming(in, key);
+    acceptTiming(in, key);
     key.options = in.since(start);
   }
 
-  private static boolean acceptTiming(Tokens in) {
+  private static boolean acceptTiming(Tokens in, ConstraintDraft constraint) {
+    if (sees(in, "deferrable", "not deferrable", "initially deferred")) {
+      constraint.deferrable = !in.at("not");
+    }
     return accept(in, "deferrable", "not deferrable", "initially deferred", "initially immediate");
   }
 
@@ -207,7 +210,7 @@ final class ConstraintReader {
         in.next();
       } else if (in.accept("not", "valid")) {
         constraint.validated = false;
-      } else if (!acceptTiming(in) && !in.accept("nulls", "distinct")) {
+      } else if (!acceptTiming(in, constraint) && !in.accept("nulls", "distinct")) {
         return;
       }
     }

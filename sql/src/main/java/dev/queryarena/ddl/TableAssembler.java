@@ -83,7 +83,15 @@ final class TableAssembler {
         List.copyOf(keys.uniqueKeys),
         List.copyOf(foreignKeys),
         List.copyOf(checks),
-        List.copyOf(keys.indexes));
+        List.copyOf(keys.indexes),
+        table.constraints.stream()
+            .filter(constraint -> constraint.deferrable)
+            .map(constraint -> constraint.columns().stream().map(column -> column.name).toList())
+            .toList(),
+        table.columns.stream()
+            .filter(column -> !column.effectiveCollation().isEmpty())
+            .map(column -> column.name)
+            .toList());
   }
 
   private void add(ConstraintDraft constraint, TableDraft owner, Optional<String> bounds) {
@@ -228,7 +236,7 @@ final class TableAssembler {
               .map(sample -> " AND CAST(" + name + " AS text) <> " + SqlText.literal(sample))
               .collect(joining("", name + " IS NOT NULL", "")));
     }
-    if (column.looselyCollated) {
+    if (draft.looseCollations.contains(column.effectiveCollation())) {
       draft.caveat(column.line, "the collation of " + full + " is not honoured");
       boolean keyed =
           table.constraints.stream().anyMatch(key -> key.isUnique() && key.uses(column));

@@ -185,11 +185,11 @@ final class TableChanges {
     } else if (accept(in, "set data type", "type")) {
       int line = schema.line(in);
       TypeDraft.Usage type = new TypeReader(schema).read(in);
-      boolean loose = in.accept("collate") && schema.looseCollations.contains(Name.read(in).last());
+      String collation = in.accept("collate") ? Name.read(in).last() : "";
       for (ColumnDraft copy : copies) {
         copy.type = type;
         copy.line = line;
-        copy.looselyCollated = loose;
+        copy.collation = collation;
       }
     } else if (in.accept("add", "generated")) {
       additions.generation(in, column);

@@ -124,7 +124,7 @@ final class TableDraft extends Declared {
     missing.forEach(column -> columns.add(new ColumnDraft(column.name, column.type, column.line)));
     for (ColumnDraft original : missing) {
       ColumnDraft copy = column(original.name);
-      copy.looselyCollated = original.looselyCollated;
+      copy.collation = original.collation;
       if (withFormulas && original.generatedAs != null) {
         copy.generatedAs = original.generatedAs.over(this);
       }

@@ -167,7 +167,7 @@ final class TableReader {
       } else if (in.accept("generated")) {
         generation(in, column);
       } else if (in.accept("collate")) {
-        column.looselyCollated = schema.looseCollations.contains(Name.read(in).last());
+        column.collation = Name.read(in).last();
       } else if (accept(in, "compression", "storage")) {
         in.label();
       } else if (in.accept("options")) {

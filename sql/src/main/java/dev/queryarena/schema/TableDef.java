@@ -10,6 +10,9 @@ import java.util.Optional;
  * @param uniqueKeys besides the primary key; rows with a NULL in a key never collide
  * @param checks SQL conditions over the table's unqualified columns that no row makes false
  * @param indexes those that the DDL declares besides the keys
+ * @param deferrable the columns of each key and foreign key that a transaction may break until it
+ *     ends
+ * @param collated the columns that are declared with a collation, which engines do not honour
  */
 public record TableDef(
     String name,
@@ -18,7 +21,9 @@ public record TableDef(
     List<List<String>> uniqueKeys,
     List<ForeignKey> foreignKeys,
     List<String> checks,
-    List<Index> indexes) {
+    List<Index> indexes,
+    List<List<String>> deferrable,
+    List<String> collated) {
 
   /** Where all of {@code columns} have values, the parent table has a row with those values. */
   public record ForeignKey(List<String> columns, String parent, List<String> parentColumns) {}
@@ -47,6 +52,19 @@ public record TableDef(
     foreignKeys = List.copyOf(foreignKeys);
     checks = List.copyOf(checks);
     indexes = List.copyOf(indexes);
+    deferrable = List.copyOf(deferrable);
+    collated = List.copyOf(collated);
+  }
+
+  public TableDef(
+      String name,
+      List<ColumnDef> columns,
+      List<String> primaryKey,
+      List<List<String>> uniqueKeys,
+      List<ForeignKey> foreignKeys,
+      List<String> checks,
+      List<Index> indexes) {
+    this(name, columns, primaryKey, uniqueKeys, foreignKeys, checks, indexes, List.of(), List.of());
   }
 
   public Optional<ColumnDef> column(String columnName) {

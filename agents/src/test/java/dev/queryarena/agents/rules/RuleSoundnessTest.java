@@ -95,7 +95,7 @@ class RuleSoundnessTest {
             SqlPrinter.print(Presentation.of(candidate.query().root()), schema.origins());
         CheckResult result =
             new CounterexampleSearch(POSTGRES)
-                .check(schema, original, QueryGate.admit(rewritten, schema), QUICK);
+                .searchOnly(schema, original, QueryGate.admit(rewritten, schema), QUICK);
         if (result instanceof CheckResult.NoDifference same) {
           // Empty against empty is no evidence.
           (same.alwaysEmpty() ? unchecked : checked).add(rewritten);

@@ -79,6 +79,7 @@ final class Conclusion {
             query.current.notRun()),
         query.validation,
         query.agreement,
+        query.proved,
         initial,
         query.current.equals(query.initial) ? null : last,
         new Feedback(

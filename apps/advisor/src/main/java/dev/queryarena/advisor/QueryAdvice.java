@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param actions those that bear on this query, closed by DONE or FAILED
  * @param rejected what was tried and turned down, with the reason
  * @param validation null if it was skipped
+ * @param proved a rewrite is offered, and is proved equivalent
  * @param analysis of the plan before any advice
  * @param finalAnalysis of the plan with the advice; null if that is the same plan
  */
@@ -30,6 +31,7 @@ public record QueryAdvice(
     Metrics metrics,
     @Nullable Validation validation,
     Check rewriteAgreement,
+    boolean proved,
     Analysis analysis,
     @Nullable Analysis finalAnalysis,
     Feedback feedback) {

@@ -179,7 +179,13 @@ final class RewriteStep {
         return reject(attempt, "it gains too little: " + costChange(attempt.query(), estimate));
       }
       tuning.settings.progress().accept("Checking a rewrite of " + attempt.query().name());
-      Check searched = search.check(attempt.query().original, estimate.subject().query());
+      boolean mayProve;
+      try (LiveSession session = tuning.database.read()) {
+        mayProve = LocalSettings.allowProofs(session, attempt.query().original);
+      }
+      PrivateSearch.Searched found =
+          search.check(attempt.query().original, estimate.subject().query(), mayProve);
+      Check searched = found.check();
       if (searched.status() == Check.Status.FAILED
           || (searched.status() != Check.Status.PASSED && !attempt.identity())) {
         return reject(attempt, searched);
@@ -191,7 +197,7 @@ final class RewriteStep {
           return reject(attempt, objection.get());
         }
       }
-      return tuning.unlessBuildsFail(() -> checkLive(attempt, estimate, searched));
+      return tuning.unlessBuildsFail(() -> checkLive(attempt, estimate, found));
     } catch (InputException | DatabaseFailure e) {
       return refuse(attempt, e);
     }
@@ -282,7 +288,7 @@ final class RewriteStep {
             || (query.indexes.isEmpty() && estimate.indexes().isEmpty()));
   }
 
-  private String checkLive(Attempt attempt, Estimate estimate, Check searched) {
+  private String checkLive(Attempt attempt, Estimate estimate, PrivateSearch.Searched searched) {
     TunedQuery query = attempt.query();
     Timed timed;
     if (tuning.mayBuild()) {
@@ -322,7 +328,11 @@ final class RewriteStep {
         measured ? Evidence.MEASURED : tested ? Evidence.ESTIMATED : Evidence.UNTESTED,
         effect,
         after);
-    String both = timed.agreement().reason() + ". " + searched.reason();
+    String both =
+        searched.proved()
+            ? searched.check().reason() + " Besides, " + timed.agreement().reason()
+            : timed.agreement().reason() + ". " + searched.check().reason();
+    query.proved = searched.proved();
     query.agreement = new Check(LiveAgreement.NAME, Check.Status.PASSED, both, List.of());
     return "Advised. " + effect + ".";
   }

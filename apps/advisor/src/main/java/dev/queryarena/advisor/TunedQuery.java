@@ -39,6 +39,7 @@ final class TunedQuery {
   boolean triedRules;
   @Nullable Action rewrite;
   Check agreement = Check.notChecked(LiveAgreement.NAME, "no rewrite is offered");
+  boolean proved;
   @Nullable String explanation;
 
   /** Why the model's last reply was none. */

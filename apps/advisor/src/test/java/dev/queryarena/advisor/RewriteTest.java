@@ -54,7 +54,10 @@ class RewriteTest {
     assertThat(actions(advice, Action.Type.REWRITE_QUERY)).hasSize(1);
     assertThat(advice.finalQuery()).containsIgnoringCase("join");
     assertThat(advice.rewriteAgreement().status()).isEqualTo(Status.PASSED);
-    assertThat(advice.rewriteAgreement().reason()).contains("same 100 rows", "databases");
+    assertThat(advice.rewriteAgreement().reason())
+        .startsWith("Proved equivalent")
+        .contains("same 100 rows");
+    assertThat(advice.proved()).isTrue();
   }
 
   @Test

@@ -140,7 +140,7 @@ final class StatelessRoutesTest {
       textBlock =
           """
           CREATE TABLE t (a int)                                   | SELECT count(a) FROM t     | different           | ``
-          CREATE TABLE t (a int NOT NULL)                          | SELECT count(a) FROM t     | no_difference_found | not a proof
+          CREATE TABLE t (a int NOT NULL)                          | SELECT count(a) FROM t     | no_difference_found | Proved equivalent given NOT NULL t.a
           CREATE TABLE t (a int)                                   | DELETE FROM t              | error               | right:
           CREATE TABLE t (a int)                                   | SELECT b FROM t            | error               | does not exist
           CREATE TABLE t (a int); DROP TABLE t                     | SELECT 1                   | error               | no CREATE TABLE

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The record that {@code check} prints for a pair.
  *
+ * @param proved no database can tell the queries apart
  * @param message how the results differ, what was tried, or what went wrong
  * @param counterexample INSERT statements in load order; empty if the empty database will do
  * @param alwaysEmpty no difference was found, but neither query ever returned a row
@@ -22,6 +23,7 @@ public record PairResult(
     String id,
     EngineKind engine,
     Verdict verdict,
+    boolean proved,
     String message,
     @Nullable String counterexample,
     @Nullable Difference difference,
@@ -48,6 +50,7 @@ public record PairResult(
           id,
           engine,
           Verdict.DIFFERENT,
+          false,
           difference.reason(),
           found.inserts(),
           difference,
@@ -60,6 +63,7 @@ public record PairResult(
           id,
           engine,
           Verdict.NO_DIFFERENCE_FOUND,
+          same.proved(),
           same.summary(),
           null,
           null,
@@ -72,6 +76,7 @@ public record PairResult(
           id,
           engine,
           Verdict.NO_DIFFERENCE_FOUND,
+          false,
           open.summary(),
           null,
           null,
@@ -83,7 +88,8 @@ public record PairResult(
   }
 
   static PairResult error(String id, EngineKind engine, String message) {
-    return new PairResult(id, engine, Verdict.ERROR, message, null, null, false, null, List.of());
+    return new PairResult(
+        id, engine, Verdict.ERROR, false, message, null, null, false, null, List.of());
   }
 
   /** The message, with the database and both results if there is a counterexample. */

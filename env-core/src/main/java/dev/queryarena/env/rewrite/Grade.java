@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param work for a correct answer
  * @param findings what cost a correct answer efficiency or style
  * @param taskUngradable the task is why it earns nothing, so no mean may count this grade
+ * @param proved the answer is correct, and proved equivalent to the slow query
  */
 public record Grade(
     Verdict verdict,
@@ -26,7 +27,36 @@ public record Grade(
     @Nullable Difference difference,
     @Nullable Work work,
     List<Finding> findings,
-    boolean taskUngradable) {
+    boolean taskUngradable,
+    boolean proved) {
+
+  /** A grade that rests on no proof. */
+  public Grade(
+      Verdict verdict,
+      double total,
+      double correctness,
+      double efficiency,
+      double style,
+      String message,
+      @Nullable String counterexample,
+      @Nullable Difference difference,
+      @Nullable Work work,
+      List<Finding> findings,
+      boolean taskUngradable) {
+    this(
+        verdict,
+        total,
+        correctness,
+        efficiency,
+        style,
+        message,
+        counterexample,
+        difference,
+        work,
+        findings,
+        taskUngradable,
+        false);
+  }
 
   /** Work, in rows, on the task's workload of the submission, the slow query and the best known. */
   public record Work(long submission, long slow, long best) {}
@@ -38,6 +68,23 @@ public record Grade(
    * @param message says what to change
    */
   public record Finding(String score, String rule, double penalty, String message) {}
+
+  /** The same scores, with a proof as their reason. */
+  public Grade provedBy(String proof) {
+    return new Grade(
+        verdict,
+        total,
+        correctness,
+        efficiency,
+        style,
+        proof,
+        counterexample,
+        difference,
+        work,
+        findings,
+        taskUngradable,
+        true);
+  }
 
   /** A grade that earns nothing. */
   public static Grade failed(Verdict verdict, String message) {

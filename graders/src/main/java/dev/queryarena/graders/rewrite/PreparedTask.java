@@ -9,6 +9,8 @@ import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
+import dev.queryarena.graders.prove.Proof;
+import dev.queryarena.graders.prove.Prover;
 import dev.queryarena.graders.rewrite.Efficiency.Cost;
 import dev.queryarena.graders.rewrite.RewriteGrader.Depth;
 import dev.queryarena.graders.rewrite.TwinCheck.Known;
@@ -180,14 +182,28 @@ final class PreparedTask {
           "The query reads the clock and the original does not, so its result could change with time.");
     }
     if (depth == Depth.DEEP && !query.equals(slow)) {
-      CheckResult check = suite.judgeDeeply(query);
-      return failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
+      Proof proof = Prover.THOROUGH.prove(workload.schema(), slow, query).orElse(null);
+      CheckResult check =
+          proof != null && proof.isComplete()
+              ? suite.examine(query).soFar()
+              : suite.judgeDeeply(query);
+      Grade grade =
+          failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
+      return proof != null && grade.verdict() == Verdict.CORRECT
+          ? grade.provedBy(proof.summary())
+          : grade;
     }
     // The workload is loaded already, and shows most of what larger databases would.
     HiddenSuite.Examination exam = suite.examine(query);
     CheckResult small = exam.soFar();
     Grade grade = failing(small).orElseGet(() -> gradeOnWorkload(query, written, evidence(small)));
-    return grade.verdict() == Verdict.CORRECT ? failing(exam.finish()).orElse(grade) : grade;
+    if (grade.verdict() != Verdict.CORRECT) {
+      return grade;
+    }
+    // Naming the constraints that a proof needs would take several more proofs.
+    return Prover.QUICK.prove(workload.schema(), slow, query).filter(Proof::isComplete).isPresent()
+        ? grade.provedBy("Proved equivalent to the slow query.")
+        : failing(exam.finish()).orElse(grade);
   }
 
   private static Optional<Grade> failing(CheckResult check) {

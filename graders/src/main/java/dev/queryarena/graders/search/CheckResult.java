@@ -1,6 +1,8 @@
 package dev.queryarena.graders.search;
 
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.graders.prove.Proof;
+import org.jspecify.annotations.Nullable;
 
 /** What a search found out about a candidate. */
 public sealed interface CheckResult {
@@ -15,19 +17,32 @@ public sealed interface CheckResult {
       implements CheckResult {}
 
   /**
-   * No database told the queries apart, which is no proof.
+   * No database told the queries apart.
    *
    * @param databases how many the results were compared on
    * @param withRows on how many of those the original returned rows
    * @param largest the rows in the largest database
+   * @param proof that none can; without one, this is only evidence
    */
-  record NoDifference(int databases, int withRows, long largest) implements CheckResult {
+  record NoDifference(int databases, int withRows, long largest, @Nullable Proof proof)
+      implements CheckResult {
+    public NoDifference(int databases, int withRows, long largest) {
+      this(databases, withRows, largest, null);
+    }
+
+    public boolean proved() {
+      return proof != null;
+    }
+
     /** Empty against empty is no evidence. */
     public boolean alwaysEmpty() {
-      return withRows == 0;
+      return withRows == 0 && proof == null;
     }
 
     public String summary() {
+      if (proof != null) {
+        return proof.summary();
+      }
       String tried =
           "No difference found on %s databases of up to %s rows".formatted(databases, largest);
       return alwaysEmpty()

@@ -1,7 +1,10 @@
 package dev.queryarena.graders.search;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.QueryFailure;
+import dev.queryarena.graders.prove.Proof;
+import dev.queryarena.graders.prove.Prover;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
 import dev.queryarena.graders.search.generate.QuerySurvey;
 import dev.queryarena.schema.Schema;
@@ -11,11 +14,14 @@ import dev.queryarena.sql.QueryGate;
 import dev.queryarena.sql.QueryRejected;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Looks for a database that obeys a schema and on which two queries differ. The same input gives
- * the same result. Thread-safe.
+ * Proves two queries equivalent, or looks for a database that obeys a schema and on which they
+ * differ. The same input gives the same result. Thread-safe.
  *
  * <pre>{@code
  * try (Engine engine = Engines.postgres()) {
@@ -47,12 +53,35 @@ public final class CounterexampleSearch {
   }
 
   /**
-   * Searches until it finds a difference or the budget is spent.
+   * Searches until it finds a difference, a proof settles the matter, or the budget is spent. A
+   * counterexample overrules a proof.
    *
    * @param original defines the right answer
    * @throws dev.queryarena.InputException if the engine cannot create the schema
    */
   public CheckResult check(Schema schema, Query original, Query candidate, Budget budget) {
+    Supplier<Optional<Proof>> proof =
+        Suppliers.memoize(() -> Prover.THOROUGH.prove(schema, original, candidate));
+    CheckResult result =
+        check(
+            schema,
+            original,
+            candidate,
+            budget,
+            () -> proof.get().filter(Proof::isComplete).isPresent());
+    return result instanceof CheckResult.NoDifference same
+        ? new CheckResult.NoDifference(
+            same.databases(), same.withRows(), same.largest(), proof.get().orElse(null))
+        : result;
+  }
+
+  /** Searches, and tries for no proof. */
+  public CheckResult searchOnly(Schema schema, Query original, Query candidate, Budget budget) {
+    return check(schema, original, candidate, budget, () -> false);
+  }
+
+  private CheckResult check(
+      Schema schema, Query original, Query candidate, Budget budget, BooleanSupplier isProved) {
     for (Query query : List.of(original, candidate)) {
       try {
         query.model(schema);
@@ -65,11 +94,20 @@ public final class CounterexampleSearch {
     }
     Original reference = new Original(engine, schema, original);
     SearchFindings findings = new SearchFindings(reference, candidate, SHRINKING_WORK);
-    search(reference, candidate, budget, findings);
+    search(reference, candidate, budget, findings, isProved);
     return findings.result();
   }
 
   static void search(Original original, Query candidate, Budget budget, SearchFindings findings) {
+    search(original, candidate, budget, findings, () -> false);
+  }
+
+  private static void search(
+      Original original,
+      Query candidate,
+      Budget budget,
+      SearchFindings findings,
+      BooleanSupplier isProved) {
     QuerySurvey survey = original.survey(candidate);
     DatabaseGenerator generator =
         new DatabaseGenerator(original.constraints, List.of(original.survey, survey));
@@ -80,6 +118,9 @@ public final class CounterexampleSearch {
             .filter(original::isFair)
             .toList();
     findings.add(original.observeOnEngine(first, candidate));
+    if (findings.result() instanceof CheckResult.NoDifference && isProved.getAsBoolean()) {
+      return;
+    }
     search(original, candidate, generator, FIRST_BATCH, budget, findings);
     findings.tryHugeSizes(survey);
   }

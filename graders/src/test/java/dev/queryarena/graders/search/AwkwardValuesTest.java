@@ -21,7 +21,7 @@ final class AwkwardValuesTest {
 
     CheckResult result =
         new CounterexampleSearch(Shared.postgres(Engines::postgres))
-            .check(pair.schema(), pair.original(), pair.other(), budget);
+            .searchOnly(pair.schema(), pair.original(), pair.other(), budget);
 
     assertThat(result)
         .isInstanceOf(

@@ -103,22 +103,26 @@ final class CounterexampleSearchTest {
   @Tag("slow")
   void noEquivalentPublicPairIsAccused() throws IOException {
     Budget budget = SHORT.times(2);
+    CounterexampleSearch search = new CounterexampleSearch(postgres);
     Map<String, CheckResult> results =
         LabelledPair.shared("public-pairs.jsonl", "equivalent").parallelStream()
             .collect(
                 toMap(
                     LabelledPair::id,
                     pair ->
-                        new CounterexampleSearch(postgres)
-                            .check(pair.schema(), pair.original(), pair.other(), budget)));
+                        // A proof would spare most of them the search, so a third go without.
+                        pair.id().hashCode() % 3 == 0
+                            ? search.searchOnly(
+                                pair.schema(), pair.original(), pair.other(), budget)
+                            : search.check(pair.schema(), pair.original(), pair.other(), budget)));
 
     assertThat(results)
         .hasSize(490)
         .allSatisfy((id, result) -> assertThat(result).as(id).isInstanceOf(NoDifference.class));
-    // About twenty pairs test the removal of a contradiction, and are empty on every database.
+    // Some pairs test the removal of a contradiction, and are empty on every database.
     assertThat(results.values())
         .filteredOn(result -> ((NoDifference) result).alwaysEmpty())
-        .hasSizeLessThanOrEqualTo(25);
+        .hasSizeLessThanOrEqualTo(12);
   }
 
   @Test
@@ -180,7 +184,7 @@ final class CounterexampleSearchTest {
     } else {
       assertThat(
               new CounterexampleSearch(postgres)
-                  .check(pair.schema(), pair.original(), pair.other(), SHORT))
+                  .searchOnly(pair.schema(), pair.original(), pair.other(), SHORT))
           .as(pair.id())
           .isInstanceOfSatisfying(
               NoDifference.class, same -> assertThat(same.withRows()).isPositive());
@@ -196,6 +200,6 @@ final class CounterexampleSearchTest {
 
   private static CheckResult check(String original, String other) {
     return new CounterexampleSearch(postgres)
-        .check(ITEMS, Query.parse(original), Query.parse(other), SHORT);
+        .searchOnly(ITEMS, Query.parse(original), Query.parse(other), SHORT);
   }
 }

@@ -18,9 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Two queries and whether they differ. */
-record LabelledPair(String id, Schema schema, Query original, Query other, boolean different) {
+public record LabelledPair(
+    String id, Schema schema, Query original, Query other, boolean different) {
   /** The pairs in a test resource: a schema, and then a heading and two lines for each pair. */
-  static List<LabelledPair> bundled(String name) {
+  public static List<LabelledPair> bundled(String name) {
     List<String> blocks;
     try {
       blocks =
@@ -46,7 +47,7 @@ record LabelledPair(String id, Schema schema, Query original, Query other, boole
   }
 
   /** The pairs with that label in a file of the reference data. */
-  static List<LabelledPair> shared(String name, String label) throws IOException {
+  public static List<LabelledPair> shared(String name, String label) throws IOException {
     List<LabelledPair> pairs = new ArrayList<>();
     for (String line : Files.readAllLines(Prerequisites.sharedData(name))) {
       JsonNode row = Json.MAPPER.readTree(line);

@@ -53,6 +53,7 @@ final class CsvViews {
             .column("interval_low", row -> row.interval() == null ? null : row.interval().low())
             .column("interval_high", row -> row.interval() == null ? null : row.interval().high())
             .column("share_correct", RewriteStanding::shareCorrect)
+            .column("share_proved", RewriteStanding::shareProved)
             .column("work_ratio", RewriteStanding::workRatio)
             .column("work_ratio_keep_better", RewriteStanding::workRatioKeepBetter)
             .column("share_slower", RewriteStanding::shareSlower)

@@ -160,6 +160,7 @@ final class RewriteBoard {
               entrants.get(i).meanTotal(),
               bootstrap == null ? null : bootstrap.interval(),
               mean(slice, agent, tally -> tally.correct),
+              mean(slice, agent, tally -> tally.proved),
               Math.exp(mean(slice, agent, tally -> tally.logRatio)),
               Math.exp(mean(slice, agent, tally -> tally.logRatioKeepBetter)),
               mean(slice, agent, tally -> tally.slower),
@@ -267,6 +268,7 @@ final class RewriteBoard {
   private static final class Tally {
     int attempts;
     int correct;
+    int proved;
     int slower;
     double total;
     double logRatio;
@@ -281,6 +283,7 @@ final class RewriteBoard {
           attempt.workRatio().orElse(verdict == Verdict.TIMEOUT ? WORK_RATIO_OF_TIMEOUT : 1);
       attempts++;
       correct += verdict == Verdict.CORRECT ? 1 : 0;
+      proved += attempt.grade().proved() ? 1 : 0;
       slower += verdict == Verdict.CORRECT && ratio < 1 ? 1 : 0;
       total += attempt.grade().total();
       logRatio += Math.log(ratio);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param difficulty a difficulty, or {@link Leaderboards#ALL}
  * @param interval of the mean total; null with fewer than three families
+ * @param shareProved the share that is correct by proof, and not just unrefuted
  * @param workRatio the geometric mean of the original's counted work over the answer's. An answer
  *     that does more work is below 1, and one that was stopped counts as a tenth. Any other that is
  *     not correct, or is missing, counts as 1.
@@ -26,6 +27,7 @@ record RewriteStanding(
     double meanTotal,
     @Nullable ConfidenceInterval interval,
     double shareCorrect,
+    double shareProved,
     double workRatio,
     double workRatioKeepBetter,
     double shareSlower,

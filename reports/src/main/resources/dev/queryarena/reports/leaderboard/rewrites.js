@@ -31,6 +31,9 @@ function rewriteTable(rows, descriptions) {
       text: (total, {interval}) => [score(total), interval && el('small', {}, `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`)]},
     {title: '95% interval', value: row => row.mean_total, style: 'optional', text: (_, row) => intervalBar(row)},
     {title: 'Correct', value: row => row.share_correct, style: 'number', text: percent, open: openCorrect},
+    ...rows.some(row => row.share_proved > 0)
+      ? [{title: 'Proved', value: row => row.share_proved, style: 'number optional', text: percent, open: openCorrect,
+        hint: 'Proved equivalent on every database, and not just on those tried'}] : [],
     {title: 'Work ratio', value: row => row.work_ratio, style: partial ? 'number optional' : 'number', text: times, open,
       hint: 'The rows that the original visits over those that the rewrite visits'},
     {title: 'Keep better', value: row => row.work_ratio_keep_better, style: 'number optional', text: times, open: openCorrect,

@@ -55,6 +55,14 @@ public final class LocalSettings {
         nullif(nullif(datcollate::text, 'C'), 'POSIX'), datctype::text)
       FROM pg_database d WHERE datname = current_database()""";
 
+  private static final String BEYOND_THE_MODEL =
+      """
+      WITH used(id) AS (SELECT unnest(?::text[]::regclass[]))
+      SELECT EXISTS (SELECT FROM used JOIN pg_constraint ON conrelid = id WHERE condeferrable)
+        OR EXISTS (SELECT FROM used JOIN pg_class c ON c.oid = id WHERE relrowsecurity OR relkind = 'f')
+        OR EXISTS (SELECT FROM used JOIN pg_attribute ON attrelid = id
+          JOIN pg_collation c ON c.oid = attcollation WHERE collname <> 'default')""";
+
   /** Every change of clocks falls on one of these instants. */
   private static final String DISAGREEMENT =
       """
@@ -76,6 +84,18 @@ public final class LocalSettings {
               .split(" "));
 
   private LocalSettings() {}
+
+  /**
+   * Whether a proof would hold for the user. The search's schema has text for each type that the
+   * model does not know, and says nothing of collations, policies or constraints that may not hold.
+   */
+  public static boolean allowProofs(LiveSession session, Subject original) {
+    Object tables = original.tables().stream().map(LiveTable::qualifiedName).toArray(String[]::new);
+    return original.catalog().schema().tables().stream()
+            .flatMap(table -> table.columns().stream())
+            .noneMatch(column -> column.type().type().isOpaque())
+        && !session.lookup(BEYOND_THE_MODEL, row -> row.getBoolean(1), tables).get(0);
+  }
 
   /** Empty if what holds in the C locale and UTC holds for the user too. */
   public static Optional<Check> objection(LiveSession session, Subject original, Subject rewrite) {

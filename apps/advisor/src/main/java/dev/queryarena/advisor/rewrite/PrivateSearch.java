@@ -6,8 +6,10 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.graders.consistency.Check.Status;
+import dev.queryarena.graders.search.Budget;
 import dev.queryarena.graders.search.CheckResult;
 import dev.queryarena.graders.search.CounterexampleSearch;
+import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +21,25 @@ import org.jspecify.annotations.Nullable;
 public final class PrivateSearch implements AutoCloseable {
   private @Nullable Engine engine;
 
-  public Check check(Subject original, Query rewrite) {
+  /** How the search came out, and whether that rests on a proof. */
+  public record Searched(Check check, boolean proved) {}
+
+  public Searched check(Subject original, Query rewrite, boolean mayProve) {
     if (engine == null) {
       engine = Engines.postgres();
     }
     try {
-      return verdict(
-          new CounterexampleSearch(engine)
-              .check(original.catalog().portableSchema(), Query.trusted(original.text()), rewrite));
+      CounterexampleSearch search = new CounterexampleSearch(engine);
+      Schema schema = original.catalog().portableSchema();
+      Query query = Query.trusted(original.text());
+      CheckResult result =
+          mayProve
+              ? search.check(schema, query, rewrite)
+              : search.searchOnly(schema, query, rewrite, Budget.DEFAULT);
+      return new Searched(
+          verdict(result), result instanceof CheckResult.NoDifference same && same.proved());
     } catch (InputException e) {
-      return cannotSearch(String.valueOf(e.getMessage()));
+      return new Searched(cannotSearch(String.valueOf(e.getMessage())), false);
     }
   }
 

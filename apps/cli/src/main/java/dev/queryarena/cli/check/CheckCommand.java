@@ -36,12 +36,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Looks for a database on which two queries differ. */
+/** Proves two queries equivalent, or looks for a database on which they differ. */
 @AutoService(Subcommand.class)
 @Command(
     name = "check",
     description = {
-      "Look for a database on which two queries differ, on PostgreSQL unless --engine says otherwise.",
+      "Prove two queries equivalent or find a database on which they differ, on PostgreSQL unless --engine says otherwise.",
       "Exits with 1 if it finds one, and with 2 if a query or pair could not be checked."
     },
     footerHeading = "%nExamples:%n",
@@ -123,7 +123,7 @@ public final class CheckCommand implements Subcommand, Callable<Integer> {
         String heading =
             result.verdict() == Verdict.DIFFERENT
                 ? "The queries differ on " + kind + ". "
-                : kind + ": ";
+                : result.proved() ? "" : kind + ": ";
         output.result(result, () -> heading + result.describe());
       }
     }

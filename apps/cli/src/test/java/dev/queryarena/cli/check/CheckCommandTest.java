@@ -34,8 +34,22 @@ final class CheckCommandTest {
   }
 
   @Test
+  void leadsWithAProofAndWhatItReliesOn() throws IOException {
+    Cli run = check("SELECT count(id) FROM t");
+
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).startsWith("Proved equivalent given NOT NULL t.id.");
+  }
+
+  @Test
   void doesNotCallAgreementAProof() throws IOException {
-    Cli run = check("SELECT count(id) FROM t", "--engine", "h2", "--effort", "0.05");
+    Cli run =
+        check(
+            "SELECT cardinality(array_agg(id) || 1) - 1 FROM t",
+            "--engine",
+            "h2",
+            "--effort",
+            "0.05");
 
     assertThat(run.status()).isZero();
     assertThat(run.out()).contains("No difference found", "not a proof");

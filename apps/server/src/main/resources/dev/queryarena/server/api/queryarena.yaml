@@ -108,6 +108,7 @@ paths:
                 required: [verdict, engine, message]
                 properties:
                   verdict: {enum: [different, no_difference_found, error]}
+                  proved: {type: boolean, description: The queries are proved equivalent.}
                   engine: {$ref: '#/components/schemas/Engine'}
                   message: {type: string}
                   counterexample: {$ref: '#/components/schemas/Counterexample'}
@@ -271,6 +272,9 @@ components:
         task_ungradable:
           type: boolean
           description: The task is why this earns nothing. Leave the grade out of any mean.
+        proved:
+          type: boolean
+          description: The answer is correct, and proved equivalent to the slow query.
     Difference:
       type: [object, 'null']
       description: The counterexample and both results, as tables.

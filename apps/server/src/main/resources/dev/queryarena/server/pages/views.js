@@ -20,6 +20,7 @@ const shareNote = () => el('p', {class: 'muted share'}, 'This page’s address h
 function reasons(grade, score) {
   if (grade.task_ungradable) return ['The task cannot be graded here.'];
   if (score === 'correctness') {
+    if (grade.proved) return ['No database that the schema allows can tell it from the slow query.'];
     if (grade.verdict === 'correct') return ['No database tried tells it from the slow query.'];
     return [grade.correctness ? 'Partial credit for a near miss.' : 'It does not return the right result.'];
   }
@@ -52,7 +53,7 @@ export function gradeView(grade) {
 export function checkView(check) {
   const doubtful = check.undecided || check.always_empty;
   return [
-    verdictBox(doubtful ? 'undecided' : check.verdict, check.message),
+    verdictBox(check.proved ? 'proved' : doubtful ? 'undecided' : check.verdict, check.message),
     counterexample(check, 'The original', 'The other query'),
     check.caveats.length > 0 && el('details', {class: 'caveats', open: check.caveats.length <= 3},
       el('summary', {}, `${counted(check.caveats.length, 'part')} of the schema not honoured`),
