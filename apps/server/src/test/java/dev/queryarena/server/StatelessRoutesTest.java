@@ -144,7 +144,7 @@ final class StatelessRoutesTest {
           CREATE TABLE t (a int)                                   | DELETE FROM t              | error               | right:
           CREATE TABLE t (a int)                                   | SELECT b FROM t            | error               | does not exist
           CREATE TABLE t (a int); DROP TABLE t                     | SELECT 1                   | error               | no CREATE TABLE
-          SET x = 1; CREATE TABLE t (a int); CREATE VIEW v AS TABLE t | SELECT count(*) FROM v  | no_difference_found | No difference
+          SET x = 1; CREATE TABLE t (a int); CREATE VIEW v AS TABLE t | SELECT count(*) FROM v  | no_difference_found | Proved equivalent
           CREATE TYPE e AS ENUM ('x'); CREATE TABLE t (a e)        | SELECT count(a) FROM t     | different           | row
           CREATE TABLE t (a int); CREATE VIEW v AS SELECT pg_sleep(9) | SELECT count(*) FROM v  | error               | no table v
           CREATE TABLE t (a char(10000000))                        | SELECT count(a) FROM t     | error               | use VARCHAR
