@@ -88,7 +88,7 @@ final class PrivateRowsTest {
     Files.createFile(folder.resolve("show_rows"));
     Grade shown = grader.grade(task("names"), missesOne);
 
-    assertThat(shown.counterexample()).contains("zq_secret_7");
+    assertThat(shown.counterexample()).contains("773107");
     assertThat(hidden.verdict()).isEqualTo(Verdict.WRONG);
     assertThat(hidden.total()).isPositive().isEqualTo(shown.total());
     assertThat(Json.line(hidden)).doesNotContain(MARKS).contains("private rows");
