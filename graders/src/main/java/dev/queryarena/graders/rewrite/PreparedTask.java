@@ -1,5 +1,6 @@
 package dev.queryarena.graders.rewrite;
 
+import com.google.common.base.Suppliers;
 import dev.queryarena.InputException;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
@@ -26,7 +27,9 @@ import dev.queryarena.sql.analysis.Effects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -181,27 +184,22 @@ final class PreparedTask {
           Verdict.REFUSED,
           "The query reads the clock and the original does not, so its result could change with time.");
     }
-    if (depth == Depth.DEEP && !query.equals(slow)) {
-      Proof proof = Prover.THOROUGH.prove(workload.schema(), slow, query).orElse(null);
-      CheckResult check =
-          proof != null && proof.isComplete()
-              ? suite.examine(query).soFar()
-              : suite.judgeDeeply(query);
-      Grade grade =
-          failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
-      return proof != null && grade.verdict() == Verdict.CORRECT
-          ? grade.provedBy(proof.summary())
-          : grade;
-    }
+    boolean deep = depth == Depth.DEEP && !query.equals(slow);
+    Prover prover = deep ? Prover.THOROUGH : Prover.QUICK;
+    Supplier<Optional<Proof>> proof =
+        Suppliers.memoize(() -> prover.prove(workload.schema(), slow, query));
+    BooleanSupplier isProved = () -> proof.get().filter(Proof::isComplete).isPresent();
+    HiddenSuite.Examination exam = suite.examine(query, isProved);
     // The workload is loaded already, and shows most of what larger databases would.
-    HiddenSuite.Examination exam = suite.examine(query);
-    CheckResult small = exam.soFar();
-    Grade grade = failing(small).orElseGet(() -> gradeOnWorkload(query, written, evidence(small)));
+    CheckResult check = deep ? exam.finishDeeply() : exam.soFar();
+    Grade grade = failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
     if (grade.verdict() != Verdict.CORRECT) {
       return grade;
+    } else if (deep) {
+      return proof.get().map(Proof::summary).map(grade::provedBy).orElse(grade);
     }
     // Naming the constraints that a proof needs would take several more proofs.
-    return Prover.QUICK.prove(workload.schema(), slow, query).filter(Proof::isComplete).isPresent()
+    return isProved.getAsBoolean()
         ? grade.provedBy("Proved equivalent to the slow query.")
         : failing(exam.finish()).orElse(grade);
   }

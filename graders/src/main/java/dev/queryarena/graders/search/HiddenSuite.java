@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -103,8 +104,10 @@ public final class HiddenSuite {
     private final SearchFindings findings;
     private final Supplier<QuerySurvey> survey;
     private final Supplier<DatabaseGenerator> generator;
+    private final BooleanSupplier isProved;
 
-    private Examination(Query candidate, long shrinkingWork) {
+    private Examination(Query candidate, long shrinkingWork, BooleanSupplier isProved) {
+      this.isProved = isProved;
       this.candidate = candidate;
       this.findings = new SearchFindings(original, candidate, shrinkingWork);
       this.survey = Suppliers.memoize(() -> original.survey(candidate));
@@ -147,6 +150,21 @@ public final class HiddenSuite {
       return findings.result();
     }
 
+    /** Goes on as {@link #judgeDeeply} does. */
+    public CheckResult finishDeeply() {
+      if (finish() instanceof CheckResult.NoDifference same && isProved.getAsBoolean()) {
+        return same;
+      } else if (findings.isOpen()) {
+        List<Snapshot> all = databases();
+        List<Snapshot> spread =
+            Lists.partition(all, all.size() / RECHECKED + 1).stream()
+                .map(Iterables::getLast)
+                .toList();
+        findings.recheck(original.observeOnEngine(spread, candidate));
+      }
+      return search(Budget.DEFAULT);
+    }
+
     private CheckResult search(Budget budget) {
       if (findings.isOpen() && !candidate.equals(original.query)) {
         CounterexampleSearch.search(original, candidate, budget, findings);
@@ -154,37 +172,33 @@ public final class HiddenSuite {
       return findings.result();
     }
 
-    /** No database tells the original from itself. */
+    /** No database tells the original from itself, or from what is proved equivalent. */
     private boolean isUnscathed() {
       return !findings.isSettled()
           && findings.evidence() == Trial.Evidence.NONE
-          && !candidate.equals(original.query);
+          && !candidate.equals(original.query)
+          && !isProved.getAsBoolean();
     }
   }
 
-  public Examination examine(Query candidate) {
-    return new Examination(candidate, SHRINKING_WORK);
+  /**
+   * Tries the small databases.
+   *
+   * @param isProved is asked once the suite's own databases are passed, and spares all others
+   */
+  public Examination examine(Query candidate, BooleanSupplier isProved) {
+    return new Examination(candidate, SHRINKING_WORK, isProved);
   }
 
   public CheckResult judge(Query candidate) {
-    return examine(candidate).finish();
+    return examine(candidate, () -> false).finish();
   }
 
   /**
    * Like {@link #judge}; a candidate that passes then faces the engine itself, and a full search.
    */
   public CheckResult judgeDeeply(Query candidate) {
-    Examination exam = examine(candidate);
-    exam.finish();
-    if (exam.findings.isOpen()) {
-      List<Snapshot> all = databases();
-      List<Snapshot> spread =
-          Lists.partition(all, all.size() / RECHECKED + 1).stream()
-              .map(Iterables::getLast)
-              .toList();
-      exam.findings.recheck(original.observeOnEngine(spread, candidate));
-    }
-    return exam.search(Budget.DEFAULT);
+    return examine(candidate, () -> false).finishDeeply();
   }
 
   /**
@@ -199,7 +213,7 @@ public final class HiddenSuite {
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
-      Examination exam = new Examination(mutant, 0);
+      Examination exam = new Examination(mutant, 0, () -> false);
       if (exam.finish() instanceof CheckResult.Different) {
         killed++;
       } else if (exam.findings.isOpen()) {
