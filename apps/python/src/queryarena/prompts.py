@@ -23,7 +23,7 @@ def prompt_dataset(
     """Rows for ``datasets.Dataset.from_list``, with the columns that ``RewriteReward`` reads.
 
     Args:
-        split: ``train``, ``validation``, ``test`` or ``tpch``.
+        split: ``train``, ``validation``, ``test``, ``challenge``, or a benchmark.
         variants: the most rows for one task; each has its own seed and constants.
         prompt_version: by default the newest; 1 has no plan.
         max_tool_calls: the budget that the prompt states, and ``RewriteEpisode`` then enforces.
@@ -58,7 +58,7 @@ def main() -> None:
         epilog="Example: queryarena-prompts --split train --variants 20 > prompts.jsonl",
     )
     parser.add_argument(
-        "--split", default="train", help="train (default), validation, test or tpch"
+        "--split", default="train", help="train (default), validation, test or another"
     )
     parser.add_argument("--variants", type=int, default=1, help="most rows for a task (default: 1)")
     parser.add_argument("--tasks", metavar="PACK", help="your own tasks, not the built-in ones")

@@ -3,6 +3,7 @@ package dev.queryarena.commands;
 import dev.queryarena.datasets.generate.TpcBenchmark;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,12 @@ public final class TaskOptions {
       description =
           "The scale factor at which tasks on TPC-H's schema are timed. tpch_q01 to tpch_q22 are graded at this or at 0.015, whichever is less.")
   private @Nullable Double tpchScale;
+
+  @Option(
+      names = "--tpcds-scale",
+      paramLabel = "FACTOR",
+      description = "The scale factor at which tpcds_q01 to tpcds_q99 are timed.")
+  private @Nullable Double tpcdsScale;
 
   private @Nullable TaskLibrary library;
 
@@ -48,6 +55,9 @@ public final class TaskOptions {
 
   /** Those that the user chose, for timing. */
   public Map<TpcBenchmark, Double> scaleFactors() {
-    return tpchScale == null ? Map.of() : Map.of(TpcBenchmark.TPCH, tpchScale);
+    Map<TpcBenchmark, Double> factors = new EnumMap<>(TpcBenchmark.class);
+    factors.compute(TpcBenchmark.TPCH, (benchmark, none) -> tpchScale);
+    factors.compute(TpcBenchmark.TPCDS, (benchmark, none) -> tpcdsScale);
+    return factors;
   }
 }

@@ -46,7 +46,7 @@ final class TaskFinder {
   RewriteTask task(Submission submission) {
     String schema = submission.schemaDdl();
     String slowQuery = submission.slowQuery();
-    return schema == null || slowQuery == null || library.contains(submission.taskId())
+    return schema == null || slowQuery == null || library.reserves(submission.taskId())
         ? library.task(submission.taskId(), submission.seed())
         : AdHocTasks.of(submission.taskId(), schema, slowQuery);
   }
@@ -66,14 +66,9 @@ final class TaskFinder {
   private Optional<String> problem(Submission submission) {
     String id = submission.taskId();
     if (submission.schemaDdl() == null) {
-      return library.contains(id)
-          ? Optional.empty()
-          : Optional.of(
-              "there is no task '"
-                  + id
-                  + "'; `queryarena tasks` lists them, and --tasks names a pack");
+      return library.absence(id).or(() -> claim(submission, 0));
     }
-    if (library.contains(id)) {
+    if (library.reserves(id)) {
       return task(submission).slowQuery().strip().equals(submission.slowQuery())
           ? Optional.empty()
           : Optional.of(
@@ -81,11 +76,18 @@ final class TaskFinder {
                   + id
                   + "' has another slow_query at this seed; give your own task another task_id");
     }
-    long digest =
+    return claim(
+        submission,
         Hashing.sha256()
             .hashString(submission.schemaDdl() + '\0' + submission.slowQuery(), UTF_8)
-            .asLong();
-    return ownTaskDigests.computeIfAbsent(submission.seed() + " " + id, key -> digest) == digest
+            .asLong());
+  }
+
+  /** An id such as tpcds_q01 is the library's or the file's, as its first row has it. */
+  private Optional<String> claim(Submission submission, long digest) {
+    String id = submission.taskId();
+    return library.reserves(id)
+            || ownTaskDigests.computeIfAbsent(submission.seed() + " " + id, key -> digest) == digest
         ? Optional.empty()
         : Optional.of("an earlier row gives task '" + id + "' another schema_ddl or slow_query");
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a schema with rows that obey its constraints. The same input gives the same rows. */
@@ -102,9 +103,11 @@ final class DataGenerator {
       steered.put(table.name(), openColumns(table, footprint));
     }
     needed.replaceAll(specs::getOrDefault);
-    Snapshot data = fill(needed, MatchingRows.of(constraints, query), steered, scale);
+    Function<MatchingRows, Snapshot> fill = witnesses -> fill(needed, witnesses, steered, scale);
     // A user's own rows are never dropped.
-    return hasLoadedRows() ? data : FailingRows.removedFrom(data, query.model(schema), constraints);
+    return hasLoadedRows()
+        ? fill.apply(MatchingRows.of(constraints, query))
+        : FittedRows.of(constraints, query, fill);
   }
 
   private Snapshot fill(

@@ -7,17 +7,21 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.syntax.SqlText;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Small databases on which a query returns rows, from the counterexample search. Values drawn at
  * random would hardly ever meet the query's conditions, or a table's checks; these do.
+ *
+ * @param lends whether other rows may borrow their values
  */
-record MatchingRows(List<Snapshot> databases) {
-  static final MatchingRows NONE = new MatchingRows(List.of());
+record MatchingRows(List<Snapshot> databases, boolean lends) {
+  static final MatchingRows NONE = new MatchingRows(List.of(), false);
 
   private static final int COUNT = 12;
 
@@ -40,21 +44,29 @@ record MatchingRows(List<Snapshot> databases) {
   }
 
   private static MatchingRows of(Constraints constraints, Query query, int count) {
+    return new MatchingRows(candidates(constraints, query, count).toList(), true);
+  }
+
+  /** Databases on which the query may have a result, as it has on most. */
+  static Stream<Snapshot> candidates(Constraints constraints, Query query, int count) {
     QuerySurvey survey = new QuerySurvey(constraints, query);
     DatabaseGenerator generator = new DatabaseGenerator(constraints, List.of(survey));
-    return new MatchingRows(IntStream.range(0, count).mapToObj(generator::witness).toList());
+    return IntStream.range(0, count).mapToObj(generator::witness);
   }
 
-  /** The table's rows in the largest database, which is the likeliest to reach any COUNT. */
+  /** The largest database, which is the likeliest to reach any COUNT. */
+  Snapshot best() {
+    return Collections.max(databases, Comparator.comparingLong(Snapshot::rowCount));
+  }
+
   List<List<@Nullable Object>> bestRows(TableDef table) {
-    return databases.stream()
-        .max(Comparator.comparingLong(Snapshot::rowCount))
-        .map(database -> database.rows(table))
-        .orElse(List.of());
+    return databases.isEmpty() ? List.of() : best().rows(table);
   }
 
-  /** The table's rows in all of them. */
+  /** The table's rows in all of them, to borrow from. */
   List<List<@Nullable Object>> rows(TableDef table) {
-    return databases.stream().flatMap(database -> database.rows(table).stream()).toList();
+    return lends
+        ? databases.stream().flatMap(database -> database.rows(table).stream()).toList()
+        : List.of();
   }
 }

@@ -27,7 +27,7 @@ public abstract class TaskData {
   /** The workload of every task that needs none of its own. */
   final TaskRows shared = new SharedRows();
 
-  private TaskData(String ddl, Supplier<Schema> schema) {
+  TaskData(String ddl, Supplier<Schema> schema) {
     this.ddl = ddl.strip();
     this.schema = schema;
   }
@@ -67,6 +67,11 @@ public abstract class TaskData {
     return new Tpch(ddl, schemaOf(ddl, ddlSource), factor);
   }
 
+  public static TaskData tpcds() {
+    String ddl = TpcdsData.ddl();
+    return new TpcdsTaskData(ddl, schemaOf(ddl, "TPC-DS's schema"));
+  }
+
   private static Supplier<Schema> schemaOf(String ddl, String source) {
     return Suppliers.memoize(() -> SchemaReader.read(ddl, source));
   }
@@ -104,7 +109,7 @@ public abstract class TaskData {
     return samples.computeIfAbsent(footprint.tables(), tables -> SampleRows.of(data.get(), tables));
   }
 
-  private static <K, V> ConcurrentMap<K, V> cache() {
+  static <K, V> ConcurrentMap<K, V> cache() {
     return CacheBuilder.newBuilder().maximumSize(KEPT).<K, V>build().asMap();
   }
 

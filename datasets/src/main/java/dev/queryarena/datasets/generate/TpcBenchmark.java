@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A benchmark of the TPC, whose rows can be made one at a time at any scale factor. */
 public enum TpcBenchmark {
-  TPCH("TPC-H", TpchData.SMALLEST_SCALE);
+  TPCH("TPC-H", TpchData.SMALLEST_SCALE),
+  TPCDS("TPC-DS", TpcdsData.SMALLEST_SCALE);
 
   /** Above it, keys outgrow the schemas' integers. */
   private static final double LARGEST_SCALE = 300;
@@ -37,7 +38,8 @@ public enum TpcBenchmark {
 
   /** Also refuses a scale factor whose rows do not fit the heap. */
   public double checkInMemory(double factor) {
-    double needed = factor * BYTES_AT_SCALE_ONE;
+    // TPC-DS has two million rows at any scale, and ten times as many at 1.
+    double needed = (this == TPCH ? factor : 0.25 + 1.5 * factor) * BYTES_AT_SCALE_ONE;
     if (needed > Runtime.getRuntime().maxMemory()) {
       throw new InputException(
           "%s at scale factor %s needs a larger heap to be held in memory, as H2 holds it; set JAVA_OPTS=-Xmx%dg, or time on PostgreSQL alone"
@@ -48,7 +50,9 @@ public enum TpcBenchmark {
 
   /** Each table's rows, made as they are read. A table that the benchmark lacks has none. */
   public Function<TableDef, Iterable<List<@Nullable Object>>> rows(double factor) {
-    return new TpchData(check(factor))::rows;
+    return this == TPCH
+        ? new TpchData(check(factor))::rows
+        : table -> TpcdsData.rows(table, check(factor));
   }
 
   public String describe(double factor) {

@@ -8,6 +8,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
+import dev.queryarena.datasets.records.ArchiveFiles;
 import dev.queryarena.env.join.JoinQuery;
 import dev.queryarena.env.join.JoinSchema;
 import dev.queryarena.io.Json;
@@ -24,10 +25,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Imports JOB and JoinGym from one pinned commit of kaiwenw/JoinGym into the user's cache. */
 public final class JoinGymImport {
+  private static final Pattern DATA_FILE =
+      Pattern.compile("(?:.*/)?imdb/(schema\\.txt|(?:job|joingym)/q[0-9_]+\\.json)");
+
   public static final String COMMIT = "028edcda552603630b27491ed1ab286b3dc8601f";
   public static final String URL =
       "https://github.com/kaiwenw/JoinGym/archive/" + COMMIT + ".tar.gz";
@@ -91,7 +96,7 @@ public final class JoinGymImport {
             new ArrayBlockingQueue<>(QUEUED_FILES),
             new ThreadPoolExecutor.CallerRunsPolicy());
     try {
-      new JoinGymSource(from, (name, bytes) -> accept(name, bytes, pool)).read();
+      new ArchiveFiles(from, DATA_FILE, (name, bytes) -> accept(name, bytes, pool)).read();
       verify(digest);
       return bind();
     } finally {

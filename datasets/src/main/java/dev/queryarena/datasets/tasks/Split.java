@@ -7,8 +7,13 @@ public enum Split {
   TRAIN,
   VALIDATION,
   TEST,
-  /** The queries of TPC-H, which are played only when asked for by name. */
-  TPCH;
+  /** The queries of TPC-H. This and the rest are played only when asked for by name. */
+  TPCH,
+  TPCDS,
+  /** The queries of the Join Order Benchmark. */
+  JOB,
+  /** Tasks whose gain the rule rewriter does not find. */
+  CHALLENGE;
 
   @Override
   public String toString() {

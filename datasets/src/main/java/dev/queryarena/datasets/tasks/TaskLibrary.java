@@ -15,9 +15,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -31,13 +34,26 @@ public final class TaskLibrary implements TaskSource {
   private static final Supplier<TaskLibrary> BUILT_IN =
       Suppliers.memoize(() -> readBuiltIn(DEFAULT_TPCH_SCALE));
 
+  /** Splits that are read only when one is named, or an id that starts with its name. */
+  private static final Map<Split, Supplier<TaskLibrary>> FURTHER_SPLITS =
+      Map.of(
+          Split.TPCDS, onDemand(() -> FetchedSplits.tpcds(TpcdsQueries.fetched())),
+          Split.JOB, onDemand(() -> FetchedSplits.job(resource(Path.of("imdb.sql")))),
+          Split.CHALLENGE, onDemand(() -> readPack("challenge.yaml", DEFAULT_TPCH_SCALE)));
+
   private final Map<String, TaskFamily> families;
+  private final Map<Split, Supplier<TaskLibrary>> further;
   private final List<String> listed;
   private final Split drawnSplit;
   private final List<String> drawn;
 
-  private TaskLibrary(Map<String, TaskFamily> families, Predicate<Split> listed, Split drawnSplit) {
+  private TaskLibrary(
+      Map<String, TaskFamily> families,
+      Map<Split, Supplier<TaskLibrary>> further,
+      Predicate<Split> listed,
+      Split drawnSplit) {
     this.families = families;
+    this.further = further;
     this.drawnSplit = drawnSplit;
     this.drawn = families.keySet().stream().filter(id -> splitOf(id) == drawnSplit).toList();
     this.listed = families.keySet().stream().filter(id -> listed.test(splitOf(id))).toList();
@@ -80,10 +96,10 @@ public final class TaskLibrary implements TaskSource {
     if (!mistakes.isEmpty()) {
       throw new InputException(String.join("\n", mistakes));
     }
-    return of(families).everything();
+    return of(families, Map.of()).everything();
   }
 
-  /** The tasks of every split, which leaves out the 22 queries of TPC-H. */
+  /** The tasks of every split, but those that are played only by name. */
   @Override
   public List<String> taskIds() {
     return listed;
@@ -104,22 +120,54 @@ public final class TaskLibrary implements TaskSource {
   }
 
   public boolean contains(String taskId) {
+    return absence(taskId).isEmpty();
+  }
+
+  /** Why there is no such task, if there is none. */
+  public Optional<String> absence(String taskId) {
+    try {
+      family(taskId);
+      return Optional.empty();
+    } catch (InputException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  /** Whether a task of the user's may not have this id. One in a split read on demand is free. */
+  public boolean reserves(String taskId) {
     return families.containsKey(taskId);
   }
 
   /** The same tasks, with those of TPC-H listed too. */
   public TaskLibrary everything() {
-    return new TaskLibrary(families, split -> true, drawnSplit);
+    return new TaskLibrary(families, further, split -> true, drawnSplit);
+  }
+
+  /** The splits that have tasks, which one whose queries are not yet fetched has not. */
+  public Set<Split> splits() {
+    Set<Split> splits = EnumSet.noneOf(Split.class);
+    families.keySet().forEach(id -> splits.add(splitOf(id)));
+    for (Split split : further.keySet()) {
+      try {
+        splits.add(split(split).drawnSplit);
+      } catch (InputException notFetched) {
+        // Naming the split says what to do.
+      }
+    }
+    return splits;
   }
 
   /** The tasks of one split, and no others. */
   public TaskLibrary split(Split split) {
+    if (further.containsKey(split)) {
+      return further.get(split).get().split(split);
+    }
     Map<String, TaskFamily> chosen = new LinkedHashMap<>(families);
     chosen.values().removeIf(family -> family.template.split() != split);
     if (chosen.isEmpty()) {
       throw new InputException("no task is in the " + split + " split");
     }
-    return new TaskLibrary(chosen, any -> true, split);
+    return new TaskLibrary(chosen, Map.of(), any -> true, split);
   }
 
   public Split splitOf(String taskId) {
@@ -158,9 +206,16 @@ public final class TaskLibrary implements TaskSource {
 
   private TaskFamily family(String taskId) {
     TaskFamily family = families.get(taskId);
+    for (Map.Entry<Split, Supplier<TaskLibrary>> split : further.entrySet()) {
+      if (family == null && taskId.startsWith(split.getKey() + "_")) {
+        family = split.getValue().get().families.get(taskId);
+      }
+    }
     if (family == null) {
       throw new InputException(
-          "there is no task '" + taskId + "'; `queryarena tasks` lists the tasks");
+          "there is no task '"
+              + taskId
+              + "'; `queryarena tasks` lists them, and --tasks names a pack");
     }
     return family;
   }
@@ -168,12 +223,20 @@ public final class TaskLibrary implements TaskSource {
   private static TaskLibrary readBuiltIn(double tpchScale) {
     List<TaskFamily> families = new ArrayList<>();
     for (String name : BUILT_IN_PACKS) {
-      families.addAll(new PackReader(Path.of(name), TaskLibrary::resource, tpchScale).read());
+      families.addAll(readPack(name, tpchScale));
     }
-    return of(families);
+    return of(families, FURTHER_SPLITS);
   }
 
-  private static TaskLibrary of(List<TaskFamily> all) {
+  private static List<TaskFamily> readPack(String name, double tpchScale) {
+    return new PackReader(Path.of(name), TaskLibrary::resource, tpchScale).read();
+  }
+
+  private static Supplier<TaskLibrary> onDemand(Supplier<List<TaskFamily>> families) {
+    return Suppliers.memoize(() -> of(families.get(), Map.of()));
+  }
+
+  private static TaskLibrary of(List<TaskFamily> all, Map<Split, Supplier<TaskLibrary>> further) {
     Map<String, TaskFamily> families = new LinkedHashMap<>();
     for (TaskFamily family : all) {
       TaskFamily earlier = families.put(family.template.id(), family);
@@ -184,7 +247,7 @@ public final class TaskLibrary implements TaskSource {
                     family.template.place(), family.template.id(), earlier.template.place()));
       }
     }
-    return new TaskLibrary(families, split -> split != Split.TPCH, Split.TRAIN);
+    return new TaskLibrary(families, further, split -> split != Split.TPCH, Split.TRAIN);
   }
 
   private static String resource(Path name) {

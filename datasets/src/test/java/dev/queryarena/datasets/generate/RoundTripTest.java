@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.datasets.join.JoinGymImport;
+import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Database;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -79,6 +81,18 @@ class RoundTripTest {
         JoinGymImport.read(Prerequisites.sharedData("joingym.tar.gz")).get(0).queries().stream()
             .map(query -> query.sql())
             .toList());
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "fetched",
+      matches = "tpcds",
+      disabledReason = "needs `datasets fetch tpcds`, and then -Dfetched=tpcds")
+  void tpcds() throws SQLException {
+    for (String id : LIBRARY.split(Split.TPCDS).taskIds()) {
+      RewriteTask task = LIBRARY.task(id, 0);
+      roundTrip(task.workload().get(), List.of(task.slowQuery()));
+    }
   }
 
   @ParameterizedTest

@@ -45,6 +45,14 @@ class JoinGymFidelityTest {
   }
 
   @Test
+  void jobsQueriesHaveTheBenchmarksOwnNames() {
+    Map<String, String> texts = FetchedJob.byName(dataset(JoinDatasets.JOB));
+
+    assertThat(texts.keySet()).hasSize(113).startsWith("1a", "1b").endsWith("33c").contains("6f");
+    assertThat(texts.get("1a")).contains("'top 250 rank'", "(presents)");
+  }
+
+  @Test
   void recordedEpisodesReplay() throws IOException {
     List<String> episodes =
         UserFiles.read(Prerequisites.sharedData("joingym-traces.jsonl.gz")).lines().toList();

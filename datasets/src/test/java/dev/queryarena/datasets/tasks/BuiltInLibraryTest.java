@@ -86,6 +86,17 @@ class BuiltInLibraryTest {
   }
 
   @Test
+  void challengesArePlayedOnlyByNameAndLeaveTheirIdsFree() {
+    TaskLibrary challenge = LIBRARY.split(Split.CHALLENGE);
+
+    assertThat(challenge.drawnIds())
+        .hasSizeGreaterThanOrEqualTo(20)
+        .doesNotContainAnyElementsOf(LIBRARY.everything().taskIds())
+        .allMatch(id -> LIBRARY.contains(id) && !LIBRARY.reserves(id));
+    assertThat(LIBRARY.splits()).contains(Split.TRAIN, Split.TPCH, Split.CHALLENGE);
+  }
+
+  @Test
   void dataForTimingScalesAllButFixedTables() {
     Snapshot once = LIBRARY.data("imdb_decade", 1);
     Snapshot twice = LIBRARY.data("imdb_decade", 2);

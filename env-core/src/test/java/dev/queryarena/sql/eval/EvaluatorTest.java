@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EvaluatorTest {
   private static final Schema SCHEMA =
@@ -186,5 +187,38 @@ class EvaluatorTest {
     return answer instanceof Answer.Rows rows
         ? rows.rows().toString()
         : ((Answer.Unknown) answer).doubt();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"})
+  void lookupsOnLargeDataFindTheRowsThatLoopsDo(String join) {
+    String sql =
+        """
+        SELECT a.id, b.id, (SELECT count(*) FROM t WHERE k = b.k AND n = 1 AND c::text = 'b')
+        FROM t a %s (SELECT id, nullif(k, 0)::bigint AS k FROM t) b ON b.k = a.k AND a.id <> b.id"""
+            .formatted(join);
+    Relation query = Binder.bind(sql, SCHEMA).root();
+
+    assertThat(LENIENT.withSteps(1_000_000).compile(query).run(ROWS))
+        .isInstanceOf(Answer.Rows.class)
+        .isEqualTo(LENIENT.compile(query).run(ROWS));
+  }
+
+  @Test
+  void lookupsMakeAJoinOfThousandsOfRowsAffordable() {
+    String sql = "SELECT count(*) FROM t, t AS u WHERE u.k = t.id";
+    Snapshot many =
+        new Snapshot(
+            SCHEMA,
+            Map.of(
+                "t",
+                Stream.iterate(1L, id -> id + 1)
+                    .limit(3000)
+                    .map(id -> Arrays.<Object>asList(id, id, null, null))
+                    .toList()));
+
+    assertThat(LENIENT.withSteps(1_000_000).compile(Binder.bind(sql, SCHEMA).root()).run(many))
+        .isInstanceOfSatisfying(
+            Answer.Rows.class, got -> assertThat(got.rows()).containsExactly(List.of(3000L)));
   }
 }

@@ -24,5 +24,10 @@ public sealed interface Answer {
   record Failure(SqlFailure.State state) implements Answer {}
 
   /** Only PostgreSQL can tell. */
-  record Unknown(String doubt) implements Answer {}
+  record Unknown(String doubt) implements Answer {
+    /** Whether some plan meets an error. */
+    public boolean mayFail() {
+      return doubt.equals(Hazards.DOUBT);
+    }
+  }
 }

@@ -54,6 +54,11 @@ final class Compiler {
     return now == null;
   }
 
+  /** On small databases an index costs more than it saves. */
+  boolean isForLargeData() {
+    return !isExact() && steps > Evaluator.STEPS;
+  }
+
   Execution start(Snapshot database, List<@Nullable Object> outer) {
     Execution run = new Execution(database, slots, isExact(), steps);
     run.rows[0] = outer;

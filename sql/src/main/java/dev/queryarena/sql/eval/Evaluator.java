@@ -40,7 +40,7 @@ public final class Evaluator {
   }
 
   /** A step makes a row, applies an operator or handles a few characters. */
-  private static final long STEPS = 200_000;
+  static final long STEPS = 200_000;
 
   private final Schema schema;
   private final long steps;

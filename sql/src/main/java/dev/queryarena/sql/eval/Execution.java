@@ -18,6 +18,9 @@ final class Execution {
 
   private final List<@Nullable IdentityHashMap<@Nullable List<?>, Answer.Rows>> results;
 
+  /** By the codes of their keys. */
+  final IdentityHashMap<List<Code>, Lookups.Index> indexes = new IdentityHashMap<>(0);
+
   /** Only constants are known, as when PostgreSQL plans. */
   boolean planning;
 

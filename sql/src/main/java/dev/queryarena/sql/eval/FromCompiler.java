@@ -49,6 +49,7 @@ final class FromCompiler {
     List<Reading<Code>> tests = new ArrayList<>();
     conditions.forEach(condition -> tests.add(compiler.expressions.compile(condition, false)));
     CannotTell.unless(items.size() * tests.size() <= MAX_CHOICES, "a huge join");
+    Lookups lookups = new Lookups(compiler, conditions);
     BitSet empty = new BitSet();
     items.forEach(item -> empty.set(item.from(), item.to()));
     RowLoop loop = RowLoop.ONCE;
@@ -60,8 +61,8 @@ final class FromCompiler {
         return loop;
       }
       Item next = items.remove(best(items, tests, empty));
+      loop = loop.around(lookups.narrow(next.loop(), cell -> !empty.get(cell.slot())));
       empty.clear(next.from(), next.to());
-      loop = loop.around(next.loop());
     }
   }
 
@@ -178,39 +179,40 @@ final class FromCompiler {
     Item left = item(join.left());
     Item right = item(join.right());
     Code condition = compiler.expressions.compile(join.condition(), false).code();
+    Lookups lookups = new Lookups(compiler, Expressions.conjuncts(join.condition()));
     if (join.kind() != Join.Kind.FULL) {
       return join.kind().keepsLeft()
-          ? outer(left, right, condition, true)
-          : outer(right, left, condition, true);
+          ? outer(left, right, condition, lookups, true)
+          : outer(right, left, condition, lookups, true);
     }
     CannotTell.unless(
         !compiler.isExact() || Literal.TRUE.equals(join.condition()) || hasEquality(join),
         "a FULL JOIN that PostgreSQL may find no plan for");
-    RowLoop kept = outer(left, right, condition, true);
-    RowLoop unmatched = outer(right, left, condition, false);
+    RowLoop kept = outer(left, right, condition, lookups, true);
+    RowLoop unmatched = outer(right, left, condition, lookups, false);
     return (run, body) -> {
       kept.each(run, body);
       unmatched.each(run, body);
     };
   }
 
-  private static RowLoop outer(Item kept, Item optional, Code condition, boolean withMatches) {
+  private static RowLoop outer(
+      Item kept, Item optional, Code condition, Lookups lookups, boolean withMatches) {
+    RowLoop partners = lookups.narrow(optional.loop(), cell -> !optional.fills(cell));
     return kept.loop()
         .around(
             (run, body) -> {
               boolean[] matched = {false};
-              optional
-                  .loop()
-                  .each(
-                      run,
-                      () -> {
-                        if (condition.holds(run)) {
-                          matched[0] = true;
-                          if (withMatches) {
-                            body.run();
-                          }
-                        }
-                      });
+              partners.each(
+                  run,
+                  () -> {
+                    if (condition.holds(run)) {
+                      matched[0] = true;
+                      if (withMatches) {
+                        body.run();
+                      }
+                    }
+                  });
               if (!matched[0]) {
                 Arrays.fill(run.rows, optional.from(), optional.to(), null);
                 body.run();

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * before any filter or join, and to NULLs.
  */
 final class Hazards {
+  static final String DOUBT = "an error that depends on the plan";
+
   /** The rows that a slot might hold under any plan. Only the positions asked for need be right. */
   interface Origin {
     Collection<? extends @Nullable List<?>> rows(Execution run, Set<Integer> positions);
@@ -40,7 +42,7 @@ final class Hazards {
   }
 
   static CannotTell doubt() {
-    return new CannotTell("an error that depends on the plan");
+    return new CannotTell(DOUBT);
   }
 
   /** For code whose error PostgreSQL may never meet. */

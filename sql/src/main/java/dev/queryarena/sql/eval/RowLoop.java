@@ -13,15 +13,21 @@ interface RowLoop {
   void each(Execution run, Runnable body);
 
   /** Fills one slot. */
-  static RowLoop over(int slot, Function<Execution, List<? extends @Nullable List<?>>> source) {
-    return (run, body) -> {
-      List<? extends @Nullable List<?>> rows = source.apply(run);
-      run.spend(1 + rows.size());
-      for (List<?> row : rows) {
+  record Over(int slot, Function<Execution, List<? extends @Nullable List<?>>> rows)
+      implements RowLoop {
+    @Override
+    public void each(Execution run, Runnable body) {
+      List<? extends @Nullable List<?>> all = rows.apply(run);
+      run.spend(1 + all.size());
+      for (List<?> row : all) {
         run.rows[slot] = row;
         body.run();
       }
-    };
+    }
+  }
+
+  static RowLoop over(int slot, Function<Execution, List<? extends @Nullable List<?>>> source) {
+    return new Over(slot, source);
   }
 
   default RowLoop where(Code condition) {

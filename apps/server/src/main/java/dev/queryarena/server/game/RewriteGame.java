@@ -1,8 +1,5 @@
 package dev.queryarena.server.game;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import com.google.common.collect.ImmutableMap;
 import dev.queryarena.datasets.tasks.Split;
 import dev.queryarena.datasets.tasks.TaskLibrary;
@@ -16,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The rewrite game, at the server's root. */
 final class RewriteGame extends Game {
@@ -38,9 +34,9 @@ final class RewriteGame extends Game {
     this.library = library;
     this.sandbox = sandbox;
     Map<String, List<String>> idsBySplit = new LinkedHashMap<>();
-    library.everything().taskIds().stream()
-        .collect(groupingBy(library::splitOf, TreeMap::new, toList()))
-        .forEach((split, ids) -> idsBySplit.put(split.toString(), ids));
+    library
+        .splits()
+        .forEach(each -> idsBySplit.put(each.toString(), library.split(each).taskIds()));
     catalog = new TaskList(library.taskIds(), library::drawnIds, idsBySplit, this::listed);
   }
 

@@ -1,4 +1,4 @@
-package dev.queryarena.datasets.join;
+package dev.queryarena.datasets.records;
 
 import dev.queryarena.HarnessFault;
 import dev.queryarena.InputException;
@@ -28,12 +28,10 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.FilenameUtils;
 
 /**
- * Streams JoinGym's data files out of a download, an archive or a checkout. Nothing is unpacked to
+ * Streams a dataset's files out of a download, an archive or a checkout. Nothing is unpacked to
  * disk, and the rest of the repository is passed over.
  */
-final class JoinGymSource {
-  private static final Pattern DATA_FILE =
-      Pattern.compile("(?:.*/)?imdb/(schema\\.txt|(?:job|joingym)/q[0-9_]+\\.json)");
+public final class ArchiveFiles {
 
   // Several times what the real data needs, so that a wrong archive cannot fill the memory.
   private static final int MAX_FILE_BYTES = 16 << 20;
@@ -44,18 +42,20 @@ final class JoinGymSource {
   private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(30);
 
   private final String from;
+  private final Pattern wanted;
   private final BiConsumer<String, byte[]> files;
   private final byte[] buffer = new byte[MAX_FILE_BYTES + 1];
   private long totalBytes;
   private int fileCount;
 
-  /** Files are handed over by their path below {@code imdb/}. */
-  JoinGymSource(String from, BiConsumer<String, byte[]> files) {
+  /** Files whose path matches are handed over by the pattern's first group. */
+  public ArchiveFiles(String from, Pattern wanted, BiConsumer<String, byte[]> files) {
     this.from = from;
+    this.wanted = wanted;
     this.files = files;
   }
 
-  void read() {
+  public void read() {
     String lowerCase = from.toLowerCase(Locale.ROOT);
     if (lowerCase.startsWith("https://") || lowerCase.startsWith("http://")) {
       download();
@@ -103,7 +103,7 @@ final class JoinGymSource {
     try (raw;
         ArchiveInputStream<?> archive = openArchive(new BufferedInputStream(raw, BUFFER_BYTES))) {
       for (ArchiveEntry entry; (entry = archive.getNextEntry()) != null; ) {
-        Matcher name = DATA_FILE.matcher(entry.getName());
+        Matcher name = wanted.matcher(entry.getName());
         if (name.matches()) {
           accept(name.group(1), archive);
         }
@@ -126,16 +126,16 @@ final class JoinGymSource {
     }
   }
 
-  /** The folder is {@code imdb} itself, the checkout, or the folder that was unpacked into. */
+  /** The folder is the data's own, the checkout, or the folder that was unpacked into. */
   private void readFolder(Path folder) throws IOException {
     List<Path> found;
-    try (Stream<Path> paths = Files.walk(folder, 4)) {
+    try (Stream<Path> paths = Files.walk(folder, 6)) {
       found = paths.toList();
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
     for (Path file : found) {
-      Matcher name = DATA_FILE.matcher(FilenameUtils.separatorsToUnix(file.toString()));
+      Matcher name = wanted.matcher(FilenameUtils.separatorsToUnix(file.toString()));
       if (name.matches()) {
         try (InputStream contents = Files.newInputStream(file)) {
           accept(name.group(1), contents);
@@ -148,7 +148,7 @@ final class JoinGymSource {
     byte[] bytes = Arrays.copyOf(buffer, contents.readNBytes(buffer, 0, buffer.length));
     totalBytes += bytes.length;
     if (bytes.length > MAX_FILE_BYTES || totalBytes > MAX_TOTAL_BYTES || ++fileCount > MAX_FILES) {
-      throw new InputException(from + ": far larger than JoinGym's data, at " + name);
+      throw new InputException(from + ": far larger than the dataset, at " + name);
     }
     files.accept(name, bytes);
   }
