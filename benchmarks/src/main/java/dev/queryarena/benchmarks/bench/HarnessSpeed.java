@@ -58,12 +58,13 @@ final class HarnessSpeed {
     try (ForkHandoff handoff = new ForkHandoff()) {
       List<ChainedOptionsBuilder> jobs = new ArrayList<>();
       for (Engine engine : engines.values()) {
-        jobs.add(grading(engine, handoff));
+        jobs.add(grading(engine, "mix", handoff));
         if (full && engine.kind() == EngineKind.H2) {
+          jobs.add(grading(engine, "starter", handoff));
           jobs.add(steady(PlainJdbcBenchmark.class).warmupIterations(GRADER_WARM_UP_ITERATIONS));
         }
         if (full && CORES > 1) {
-          jobs.add(grading(engine, handoff).threads(CORES));
+          jobs.add(grading(engine, "mix", handoff).threads(CORES));
         }
       }
       jobs.add(steady(JoinStepBenchmark.class).param("dataset", joinDataset));
@@ -75,9 +76,10 @@ final class HarnessSpeed {
     }
   }
 
-  private ChainedOptionsBuilder grading(Engine engine, ForkHandoff handoff) throws IOException {
+  private ChainedOptionsBuilder grading(Engine engine, String tasks, ForkHandoff handoff)
+      throws IOException {
     ChainedOptionsBuilder job = steady(GraderBenchmark.class).param("engine", engine.kind().name());
-    job.warmupIterations(GRADER_WARM_UP_ITERATIONS);
+    job.param("tasks", tasks).warmupIterations(GRADER_WARM_UP_ITERATIONS);
     if (engine.url().isPresent()) {
       job.jvmArgsPrepend(handoff.send(engine.url().get().withSecrets()));
     }
@@ -113,6 +115,7 @@ final class HarnessSpeed {
         engineName == null ? null : engines.get(EngineKind.valueOf(engineName).toString());
     String variant =
         Stream.of(
+                "mix".equals(params.getParam("tasks")) ? "mixed tasks" : null,
                 params.getParam("dataset"),
                 params.getParam("mode"),
                 "false".equals(params.getParam("withWorkload")) ? "without the workload" : null,

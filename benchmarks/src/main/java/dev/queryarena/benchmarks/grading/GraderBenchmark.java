@@ -5,7 +5,6 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
-import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.graders.rewrite.RewriteGrader;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +20,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /**
  * Whole grades a second, as a step in training gets them: parsing, the gate, the hidden suite, the
- * workload and the rules. Correct submissions are the costly case, since nothing stops early.
+ * workload and the rules.
  */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.Throughput)
@@ -30,6 +29,10 @@ public class GraderBenchmark {
   @Param({"H2", "POSTGRES"})
   public EngineKind engine;
 
+  @Param({"mix", "starter"})
+  public String tasks;
+
+  private SubmissionStream submissions;
   private Engine running;
   private Grader grader;
 
@@ -37,15 +40,17 @@ public class GraderBenchmark {
   public void prepareTasks() throws IOException {
     running = ForkEngines.open(engine);
     grader = new RewriteGrader(running, RewriteGrader.Depth.FAST);
-    SubmissionStream.TASKS.forEach(task -> grader.grade(task, task.slowQuery()));
+    submissions = tasks.equals("mix") ? SubmissionStream.mix() : SubmissionStream.starter();
+    submissions.tasks().forEach(task -> grader.grade(task, task.slowQuery()));
   }
 
   @Benchmark
-  public Grade grade(SubmissionStream submissions) {
-    SubmissionStream.Next next = submissions.next();
+  public Grade grade() {
+    SubmissionStream.Answer next = submissions.next();
     Grade grade = grader.grade(next.task(), next.sql());
-    if (grade.verdict() != Verdict.CORRECT) {
-      throw new IllegalStateException("a sound rewrite was not graded correct: " + grade.message());
+    if (grade.verdict() != next.verdict()) {
+      throw new IllegalStateException(
+          next.sql() + " is not " + next.verdict() + ": " + grade.message());
     }
     return grade;
   }

@@ -16,7 +16,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,14 +44,15 @@ public class PlainJdbcBenchmark {
   @Param({"true", "false"})
   public boolean withWorkload;
 
-  private final List<List<Snapshot>> hiddenByTask = new ArrayList<>();
+  private final SubmissionStream submissions = SubmissionStream.starter();
+  private final Map<String, List<Snapshot>> hiddenByTask = new HashMap<>();
   private Database database;
 
   @Setup
   public void createTables() {
-    Schema shop = SubmissionStream.TASKS.get(0).workload().get().schema();
+    Schema shop = submissions.tasks().get(0).workload().get().schema();
     try (Engine engine = Engines.h2()) {
-      for (RewriteTask task : SubmissionStream.TASKS) {
+      for (RewriteTask task : submissions.tasks()) {
         List<Query> reference = List.of(Query.parse(Objects.requireNonNull(task.referenceQuery())));
         List<Snapshot> hidden =
             new ArrayList<>(
@@ -58,18 +61,18 @@ public class PlainJdbcBenchmark {
         if (withWorkload) {
           hidden.add(task.workload().get());
         }
-        hiddenByTask.add(hidden);
+        hiddenByTask.put(task.taskId(), hidden);
       }
       database = engine.open(shop);
     }
   }
 
   @Benchmark
-  public boolean grade(SubmissionStream submissions) throws SQLException {
-    SubmissionStream.Next next = submissions.next();
+  public boolean grade() throws SQLException {
+    SubmissionStream.Answer next = submissions.next();
     boolean same = true;
     try (Statement statement = database.connection().createStatement()) {
-      for (Snapshot hidden : hiddenByTask.get(next.taskIndex())) {
+      for (Snapshot hidden : Objects.requireNonNull(hiddenByTask.get(next.task().taskId()))) {
         for (TableDef table : hidden.schema().tables()) {
           statement.execute("TRUNCATE TABLE " + SqlText.identifier(table.name()));
           database.insert(table, hidden.rows(table));

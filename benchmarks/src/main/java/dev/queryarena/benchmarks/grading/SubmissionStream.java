@@ -1,39 +1,55 @@
 package dev.queryarena.benchmarks.grading;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.RewriteTask;
+import dev.queryarena.env.rewrite.Verdict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
+import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * An endless stream of correct submissions to the three starter tasks, no two with one text. Half
- * are the reference. The others are a different rewrite, so databases are generated for whatever
- * conditions they bring.
- */
-@State(Scope.Thread)
-public class SubmissionStream {
-  static final List<RewriteTask> TASKS =
-      Stream.of("easy_select_optimization", "medium_join_optimization", "hard_complex_optimization")
-          .map(id -> TaskLibrary.builtIn().task(id, 0))
-          .toList();
+/** An endless stream of answers, no two with one text. Thread-safe. */
+final class SubmissionStream {
+  record Answer(RewriteTask task, String sql, Verdict verdict) {}
 
-  record Next(int taskIndex, RewriteTask task, String sql) {}
+  private final List<Answer> answers = new ArrayList<>();
+  private final AtomicLong count = new AtomicLong();
 
-  private final Map<String, Map<String, String>> samples = SampleAnswers.read();
-  private final long stream = System.identityHashCode(this);
-  private long count;
+  /** The reference and another right rewrite of each starter task: nothing stops early. */
+  static SubmissionStream starter() {
+    return new SubmissionStream(
+        List.of(
+            "easy_select_optimization", "medium_join_optimization", "hard_complex_optimization"),
+        false);
+  }
 
-  Next next() {
-    int index = (int) (count++ % TASKS.size());
-    RewriteTask task = TASKS.get(index);
-    String sql =
-        count / TASKS.size() % 2 == 0
-            ? task.referenceQuery()
-            : Objects.requireNonNull(samples.get(task.taskId())).get(SampleAnswers.SOUND);
-    return new Next(index, task, "/* attempt " + stream + "." + count + " */ " + sql);
+  /** Two right answers and a wrong one to each task of the main job. */
+  static SubmissionStream mix() {
+    return new SubmissionStream(List.copyOf(SampleAnswers.read().keySet()), true);
+  }
+
+  private SubmissionStream(List<String> taskIds, boolean withWrong) {
+    Map<String, Map<String, String>> samples = SampleAnswers.read();
+    for (String id : taskIds) {
+      RewriteTask task = TaskLibrary.builtIn().task(id, 0);
+      Map<String, String> own = requireNonNull(samples.get(id));
+      answers.add(new Answer(task, requireNonNull(task.referenceQuery()), Verdict.CORRECT));
+      answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.SOUND)), Verdict.CORRECT));
+      if (withWrong) {
+        answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.FLAWED)), Verdict.WRONG));
+      }
+    }
+  }
+
+  List<RewriteTask> tasks() {
+    return answers.stream().map(Answer::task).distinct().toList();
+  }
+
+  Answer next() {
+    long attempt = count.getAndIncrement();
+    Answer answer = answers.get((int) (attempt % answers.size()));
+    return new Answer(answer.task(), "/* " + attempt + " */ " + answer.sql(), answer.verdict());
   }
 }
