@@ -14,16 +14,13 @@ easy_select_optimization:
 
 medium_join_optimization:
   sample-sound: |
-    SELECT c.id, c.email, s.order_count, s.total_spent, s.last_ordered_on
-    FROM (
-      SELECT customer_id, COUNT(*) AS order_count, SUM(total) AS total_spent,
-        MAX(ordered_on) AS last_ordered_on
-      FROM orders
-      WHERE status <> 'cancelled'
-      GROUP BY customer_id
-      HAVING COUNT(*) >= 2
-    ) AS s
-    JOIN customers c ON c.id = s.customer_id
+    SELECT c.id, c.email, COUNT(*) AS order_count, SUM(o.total) AS total_spent,
+      MAX(o.ordered_on) AS last_ordered_on
+    FROM customers c
+    JOIN orders o ON o.customer_id = c.id
+    WHERE o.status <> 'cancelled'
+    GROUP BY c.id, c.email
+    HAVING COUNT(*) >= 2
   # The threshold is off by one.
   sample-flawed: |
     SELECT c.id, c.email, COUNT(*) AS order_count, SUM(o.total) AS total_spent,

@@ -372,15 +372,20 @@ tasks:
       FROM devices d
       WHERE d.model <> '${model}'
     reference_query: |
+      WITH counts AS (
+        SELECT device_id, COUNT(*) AS alerts,
+          COUNT(*) FILTER (WHERE cleared_at IS NULL) AS uncleared,
+          COUNT(*) FILTER (WHERE severity >= ${severity}) AS serious,
+          COUNT(*) FILTER (WHERE code = '${code}') AS coded
+        FROM alerts
+        GROUP BY device_id
+      )
       SELECT d.id, d.${shown},
-        COUNT(a.id) AS alert_count,
-        COUNT(a.id) FILTER (WHERE a.cleared_at IS NULL) AS open_count,
-        COUNT(a.id) FILTER (WHERE a.severity >= ${severity}) AS serious_count,
-        COUNT(a.id) FILTER (WHERE a.code = '${code}') AS ${code}_count
+        COALESCE(c.alerts, 0) AS alert_count, COALESCE(c.uncleared, 0) AS open_count,
+        COALESCE(c.serious, 0) AS serious_count, COALESCE(c.coded, 0) AS ${code}_count
       FROM devices d
-      LEFT JOIN alerts a ON a.device_id = d.id
+      LEFT JOIN counts c ON c.device_id = d.id
       WHERE d.model <> '${model}'
-      GROUP BY d.id, d.${shown}
     traps:
       - |
         SELECT d.id, d.${shown}, COUNT(a.id) AS alert_count,

@@ -260,17 +260,15 @@ tasks:
           WHERE also.movie_id + 0 = ci.movie_id AND also.role_id = ${other}
         )
     reference_query: |
-      SELECT ci.id, ci.person_id, ci.movie_id
-      FROM cast_info ci
-      WHERE ci.movie_id <= ${last}
-        AND ci.role_id = ${role}
-        AND NOT EXISTS (
-          SELECT 1
-          FROM cast_info also
-          WHERE also.movie_id = ci.movie_id
-            AND also.person_id = ci.person_id
-            AND also.role_id = ${other}
-        )
+      WITH credits AS (
+        SELECT id, person_id, movie_id, role_id,
+          COUNT(*) FILTER (WHERE role_id = ${other}) OVER (PARTITION BY movie_id, person_id) AS others
+        FROM cast_info
+        WHERE movie_id <= ${last} AND role_id IN (${role}, ${other})
+      )
+      SELECT id, person_id, movie_id
+      FROM credits
+      WHERE role_id = ${role} AND others = 0
     parameters:
       last: {from: 6, to: 21}
       role: [1, 2, 3]
@@ -523,10 +521,13 @@ tasks:
     reference_query: |
       SELECT n.id, n.${shown}
       FROM name n
-      LEFT JOIN cast_info ci ON ci.person_id = n.id AND ci.role_id <= ${roles}
       WHERE n.id <= ${last}
-      GROUP BY n.id, n.${shown}
-      HAVING COUNT(DISTINCT ci.role_id) = (SELECT COUNT(*) FROM role_type WHERE id <= ${roles})
+        AND NOT EXISTS (
+          SELECT 1
+          FROM role_type r
+          WHERE r.id <= ${roles}
+            AND NOT EXISTS (SELECT 1 FROM cast_info ci WHERE ci.person_id = n.id AND ci.role_id = r.id)
+        )
     traps:
       - |
         SELECT n.id, n.${shown} FROM name n JOIN cast_info ci ON ci.person_id = n.id
@@ -558,9 +559,13 @@ tasks:
       SELECT ${end.function}(t.title) AS ${end.words}_title, ${end.function}(t.production_year) AS ${end.words}_year
       FROM title t
       WHERE t.production_year >= ${year}
-        AND EXISTS (SELECT 1 FROM movie_keyword mk
-                    WHERE mk.movie_id = t.id AND mk.keyword_id <= ${keyword})
-        AND EXISTS (SELECT 1 FROM cast_info ci WHERE ci.movie_id = t.id AND ci.role_id <= ${role})
+        AND EXISTS (
+          SELECT 1
+          FROM movie_keyword mk
+          JOIN cast_info ci ON ci.movie_id = mk.movie_id
+          WHERE mk.movie_id = t.id AND ci.movie_id = t.id
+            AND mk.keyword_id <= ${keyword} AND ci.role_id <= ${role}
+        )
     parameters:
       year: {from: 1996, to: 2010, step: 2}
       keyword: [20, 15, 18, 25]

@@ -55,35 +55,35 @@ tasks:
       - A subquery that only passes its rows on can go.
       - Does the result depend on order_items at all?
     slow_query: |
-      SELECT DISTINCT ${shown.plain}
+      SELECT DISTINCT ${shown.sql}
       FROM (
         SELECT *
         FROM (SELECT * FROM customers) AS ${inner}
         WHERE (
           SELECT COUNT(*)
-          FROM (SELECT * FROM orders${which.slow}) AS o
+          FROM (SELECT * FROM orders${which.sql}) AS o
           LEFT JOIN order_items i ON i.order_id = o.id
           WHERE o.customer_id = ${inner}.id
         ) > 0
       ) AS buyers
     reference_query: |
-      SELECT DISTINCT ${shown.qualified}
-      FROM customers c
-      JOIN orders o ON c.id = o.customer_id${which.fast}
+      SELECT DISTINCT ${shown.sql}
+      FROM customers
+      WHERE id IN (SELECT customer_id FROM orders${which.sql})
     parameters:
       shown:
-        - {words: names and email addresses, plain: "first_name, last_name, email", qualified: "c.first_name, c.last_name, c.email"}
-        - {words: names, plain: "first_name, last_name", qualified: "c.first_name, c.last_name"}
-        - {words: last names and cities, plain: "last_name, city", qualified: "c.last_name, c.city"}
-        - {words: email addresses and segments, plain: "email, segment", qualified: "c.email, c.segment"}
-        - {words: cities and segments, plain: "city, segment", qualified: "c.city, c.segment"}
-        - {words: first names and sign-up dates, plain: "first_name, signed_up_on", qualified: "c.first_name, c.signed_up_on"}
+        - {words: names and email addresses, sql: "first_name, last_name, email"}
+        - {words: names, sql: "first_name, last_name"}
+        - {words: last names and cities, sql: "last_name, city"}
+        - {words: email addresses and segments, sql: "email, segment"}
+        - {words: cities and segments, sql: "city, segment"}
+        - {words: first names and sign-up dates, sql: "first_name, signed_up_on"}
       which:
-        - {words: "", slow: "", fast: ""}
-        - {words: " that was delivered", slow: " WHERE status = 'delivered'", fast: "\nWHERE o.status = 'delivered'"}
-        - {words: " that was not cancelled", slow: " WHERE status <> 'cancelled'", fast: "\nWHERE o.status <> 'cancelled'"}
-        - {words: " of more than 50", slow: " WHERE total > 50", fast: "\nWHERE o.total > 50"}
-        - {words: " that has a shipping date", slow: " WHERE shipped_on IS NOT NULL", fast: "\nWHERE o.shipped_on IS NOT NULL"}
+        - {words: "", sql: ""}
+        - {words: " that was delivered", sql: " WHERE status = 'delivered'"}
+        - {words: " that was not cancelled", sql: " WHERE status <> 'cancelled'"}
+        - {words: " of more than 50", sql: " WHERE total > 50"}
+        - {words: " that has a shipping date", sql: " WHERE shipped_on IS NOT NULL"}
       inner: [all_customers, c, everyone]
 
   - task_id: medium_join_optimization
@@ -104,13 +104,17 @@ tasks:
       WHERE (SELECT COUNT(*) FROM orders o
              WHERE o.customer_id = c.id AND o.status <> '${status}') >= ${least}
     reference_query: |
-      SELECT c.id, c.${label}, COUNT(*) AS order_count, SUM(o.total) AS total_spent,
-        ${extreme.sql} AS ${extreme.name}
+      WITH totals AS (
+        SELECT o.customer_id, COUNT(*) AS order_count, SUM(o.total) AS total_spent,
+          ${extreme.sql} AS ${extreme.name}
+        FROM orders o
+        WHERE o.status <> '${status}'
+        GROUP BY o.customer_id
+        HAVING COUNT(*) >= ${least}
+      )
+      SELECT c.id, c.${label}, t.order_count, t.total_spent, t.${extreme.name}
       FROM customers c
-      JOIN orders o ON o.customer_id = c.id
-      WHERE o.status <> '${status}'
-      GROUP BY c.id, c.${label}
-      HAVING COUNT(*) >= ${least}
+      JOIN totals t ON t.customer_id = c.id
     parameters:
       label: [email, last_name, first_name, city, segment]
       status: [cancelled, paid, shipped]

@@ -105,11 +105,13 @@ tasks:
         ORDER BY c_acctbal ${end.direction}, c_custkey
         LIMIT ${n}
       )
-      SELECT c.c_custkey, c.c_name, c.c_acctbal,
-        COUNT(o.o_orderkey) AS order_count, ${measure.sql} AS ${measure.name}
+      SELECT c.c_custkey, c.c_name, c.c_acctbal, history.order_count, history.${measure.name}
       FROM chosen c
-      LEFT JOIN orders o ON o.o_custkey = c.c_custkey
-      GROUP BY c.c_custkey, c.c_name, c.c_acctbal
+      CROSS JOIN LATERAL (
+        SELECT COUNT(*) AS order_count, ${measure.sql} AS ${measure.name}
+        FROM orders o
+        WHERE o.o_custkey = c.c_custkey
+      ) AS history
       ORDER BY c.c_acctbal ${end.direction}, c.c_custkey
     parameters:
       n: [3, 2, 4, 5]
