@@ -30,7 +30,8 @@ class BestKnownTest {
       RewriteTask task = TaskLibrary.builtIn().task(id, 0);
       Snapshot rows = task.workload().get();
       long best = POSTGRES.measure(rows, Query.parse(task.referenceQuery()), WORK_LIMIT).work();
-      for (Rewrite rewrite : RuleRewriter.candidates(Query.parse(task.slowQuery()), rows.schema())) {
+      for (Rewrite rewrite :
+          RuleRewriter.candidates(Query.parse(task.slowQuery()), rows.schema())) {
         Measurement run = POSTGRES.measure(rows, Query.parse(rewrite.sql()), WORK_LIMIT);
         if (run.outcome() instanceof ResultTable) {
           (run.work() < 0.8 * best ? better : tried).add(id + ": " + rewrite.sql());

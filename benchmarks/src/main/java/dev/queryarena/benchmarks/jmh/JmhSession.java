@@ -44,7 +44,7 @@ public final class JmhSession implements AutoCloseable {
   /** This JVM may do without the optimising compiler, but one that is timed never does. */
   private static final List<String> FORK_FLAGS =
       ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-          .filter(flag -> !flag.startsWith("-XX:TieredStopAtLevel"))
+          .filter(flag -> !flag.startsWith("-XX:Tier"))
           .toList();
 
   private final JmhSettings settings;

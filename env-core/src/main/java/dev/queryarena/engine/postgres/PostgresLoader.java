@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -140,6 +141,9 @@ final class PostgresLoader {
 
   private String load(Snapshot workload, Supplier<List<TableDef>> needed)
       throws SQLException, BadData {
+    if (installed.size() == MAX_SCHEMAS && !installed.containsKey(workload)) {
+      takeOverTables(workload);
+    }
     Installed tables =
         install(
             workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
@@ -164,6 +168,29 @@ final class PostgresLoader {
       missing.forEach(table -> tables.loaded.add(table.name()));
     }
     return tables.name;
+  }
+
+  /**
+   * Twins of a workload come and go, and dropping and creating tables costs as much as filling
+   * them. The sizes must match, since ANALYZE leaves old statistics on an empty table.
+   */
+  private void takeOverTables(Snapshot workload) {
+    List<Object> alike =
+        installed.keySet().stream()
+            .filter(key -> key instanceof Snapshot other && haveOneShape(other, workload))
+            .toList();
+    // The one that was used last is likely the workload itself.
+    if (alike.size() > 1) {
+      Installed tables = Objects.requireNonNull(installed.remove(alike.get(0)));
+      tables.loaded.clear();
+      installed.put(workload, tables);
+    }
+  }
+
+  private static boolean haveOneShape(Snapshot one, Snapshot other) {
+    return one.schema().equals(other.schema())
+        && one.schema().tables().stream()
+            .allMatch(table -> one.rows(table).size() == other.rows(table).size());
   }
 
   /** The same for all tables, once the rows have been found to obey every constraint. */

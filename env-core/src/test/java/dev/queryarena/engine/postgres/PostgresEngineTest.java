@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -66,6 +67,28 @@ class PostgresEngineTest extends EngineContract {
             "  -> Seq Scan on players p (actual rows=50 loops=1)",
             "    Filter: ((id % 2) = 0)",
             "    Rows Removed by Filter: 50");
+  }
+
+  @Test
+  void manyWorkloadsOfOneSizeKeepTheirOwnRowsAndPlans() {
+    Query query = Query.parse("SELECT max(name), count(*) FROM teams WHERE name > 'team 1'");
+    Snapshot plain = league(20);
+    Outcome plan = engine.explain(plain, query);
+    for (int i = 0; i < 30; i++) {
+      String name = "z" + i;
+      Snapshot twin =
+          new Snapshot(
+              plain.schema(),
+              Map.of(
+                  "teams",
+                  LongStream.range(0, 20).mapToObj(id -> row(id, name + id, null)).toList(),
+                  "players",
+                  plain.rows(plain.schema().table("players").orElseThrow())));
+
+      assertThat(rows(engine.measure(twin, query, 1000).outcome()))
+          .containsExactly(row(name + 9, 20L));
+    }
+    assertThat(engine.explain(league(20), query)).isEqualTo(plan);
   }
 
   @Test

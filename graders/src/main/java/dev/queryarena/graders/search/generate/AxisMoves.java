@@ -15,6 +15,7 @@ final class AxisMoves {
   private static final BigDecimal GALLOP = BigDecimal.valueOf(3);
   private static final BigDecimal HALF = new BigDecimal("0.5");
   private static final int UNDEFINED = 2;
+  private static final int NEAR_LEAPS = 4;
 
   private final Operation atom;
   private final Variable variable;
@@ -93,7 +94,11 @@ final class AxisMoves {
     BigDecimal end = direction > 0 ? domain.max() : domain.min();
     BigDecimal same = start;
     BigDecimal jump = domain.unit().multiply(BigDecimal.valueOf(direction));
-    while (same.compareTo(end) != 0) {
+    for (int leaps = 0; same.compareTo(end) != 0; leaps++) {
+      // Most conditions turn at most once, so the far end shows whether the way is worth it.
+      if (leaps == NEAR_LEAPS && orderAt(end) == order && !GoalSolver.isPeriodic(atom)) {
+        return null;
+      }
       BigDecimal next = start.add(jump).max(domain.min()).min(domain.max());
       int there = orderAt(next);
       if (there == UNDEFINED && order != UNDEFINED) {

@@ -318,6 +318,7 @@ public final class DatabaseGenerator {
     RandomChoices random = new RandomChoices(seed);
     DraftDatabase draft = new DraftDatabase(constraints, read, capacity, random);
     draft.roomy = seed >= FIRST_ROOMY && random.chance(0.15);
+    draft.patient = seed < FIRST_ROOMY || draft.roomy;
     filler.accept(draft);
     return complete(draft, tone == Tone.MIXED && random.chance(0.15) ? Tone.PLAIN : tone);
   }

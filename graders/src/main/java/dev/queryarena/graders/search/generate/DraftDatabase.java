@@ -31,6 +31,9 @@ final class DraftDatabase {
   /** Groups and partitions may be large for no known reason. */
   boolean roomy;
 
+  /** A goal that is met once in a thousand values is worth a long scan. */
+  boolean patient = true;
+
   @Nullable Quota quota;
 
   /** Finds the rows that a series should repeat, once the draft is complete. */

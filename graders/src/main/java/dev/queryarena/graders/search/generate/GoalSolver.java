@@ -319,7 +319,7 @@ final class GoalSolver {
     BigDecimal start = domain.isOrdered() ? domain.position(present) : null;
     BigDecimal stride = domain.strides().get(0);
     int first = random.nextInt(SCAN_DISTANCE);
-    for (int i = 2; i < 2 * SCAN_DISTANCE; i++) {
+    for (int i = 2; i < (draft.patient ? 2 * SCAN_DISTANCE : SCAN_DISTANCE / 16); i++) {
       long steps = i % 2 == 0 ? i / 2 : -(i / 2);
       variable.set(
           start == null
