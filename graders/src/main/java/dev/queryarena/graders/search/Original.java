@@ -22,7 +22,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * wherever the evaluator can tell what PostgreSQL does; a {@link #replay} never does. Thread-safe.
  */
 final class Original {
+  private static final int TIDYING_TRIES_ON_ENGINE = 16;
+  private static final int MOST_TIDIED_ROWS = 40;
 
   /**
    * A database on which the original has run.
@@ -150,8 +154,8 @@ final class Original {
   }
 
   /**
-   * The trial's database made plain, by the evaluator alone. Only a {@link #replay} tells whether
-   * it shows the difference too.
+   * The trial's database made plain. Only a {@link #replay} tells whether it shows the difference
+   * too.
    */
   Snapshot tidy(Trial found, Query candidate) {
     Snapshot database = found.database();
@@ -161,12 +165,33 @@ final class Original {
             .filter(table -> !database.rows(table).isEmpty())
             .flatMap(table -> table.columns().stream())
             .anyMatch(column -> column.generatedAs() != null);
-    if (computes || breaches.of(database, candidate).isPresent()) {
+    if (computes
+        || database.rowCount() > MOST_TIDIED_ROWS
+        || breaches.of(database, candidate).isPresent()) {
       return database;
     }
+    Predicate<Snapshot> inProcess = each -> guess(each, candidate) == found.evidence();
     Snapshot plain =
-        Tidier.tidy(constraints, database, each -> guess(each, candidate) == found.evidence());
+        Tidier.tidy(
+            constraints,
+            database,
+            inProcess.test(database) ? inProcess : fewTriesOnEngine(candidate, found.evidence()));
     return breaches.of(plain, candidate).isEmpty() ? plain : database;
+  }
+
+  /** A try there is dear, and one that times out is the last. */
+  private Predicate<Snapshot> fewTriesOnEngine(Query candidate, Evidence sought) {
+    AtomicInteger left = new AtomicInteger(TIDYING_TRIES_ON_ENGINE);
+    return database -> {
+      if (left.getAndDecrement() <= 0) {
+        return false;
+      }
+      Trial seen = observe(List.of(database), candidate).get(0);
+      if (SearchFindings.timedOut(seen)) {
+        left.set(0);
+      }
+      return seen.evidence() == sought;
+    };
   }
 
   private Evidence guess(Snapshot database, Query candidate) {

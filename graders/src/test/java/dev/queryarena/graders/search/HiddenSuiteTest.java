@@ -67,9 +67,11 @@ final class HiddenSuiteTest {
         .containsExactlyElementsOf(suite.databases().stream().map(InsertScript::text).toList());
   }
 
-  @Test
-  void showsOnlyTheRowsAndTheOddValuesThatMatter() {
-    Query unsigned = Query.parse(GOOD.replace("sum(g.points)", "sum(abs(g.points))"));
+  @ParameterizedTest
+  @CsvSource({"''", "' AND now() IS NOT NULL'"})
+  void showsOnlyTheRowsAndTheOddValuesThatMatter(String beyondTheEvaluator) {
+    Query unsigned =
+        Query.parse(GOOD.replace("sum(g.points)", "sum(abs(g.points))") + beyondTheEvaluator);
 
     Snapshot shown = ((Different) suite.judge(unsigned)).counterexample().database();
 

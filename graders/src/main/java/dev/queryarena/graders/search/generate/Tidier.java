@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * become the simplest of their type. An odd value that is left is then one that matters.
  */
 public final class Tidier {
-  private static final int MOST_ROWS = 40;
   private static final int MOST_TRIES = 80;
 
   /** Other values for some of a column's, which the columns that refer to it follow. */
@@ -42,9 +41,6 @@ public final class Tidier {
   /** The very same snapshot if nothing can be done. */
   public static Snapshot tidy(
       Constraints constraints, Snapshot database, Predicate<Snapshot> showsDifference) {
-    if (database.rowCount() > MOST_ROWS || !showsDifference.test(database)) {
-      return database;
-    }
     Tidier tidier = new Tidier(constraints, database, showsDifference);
     tidier.places().stream().filter(tidier::leadsKey).forEach(tidier::dropRows);
     tidier.simplify(
