@@ -10,11 +10,13 @@ import dev.queryarena.advisor.Action.Status;
 import dev.queryarena.advisor.QueryAdvice.Feedback;
 import dev.queryarena.advisor.QueryAdvice.Metrics;
 import dev.queryarena.advisor.QueryAdvice.Verdict;
+import dev.queryarena.advisor.index.Candidates;
 import dev.queryarena.advisor.index.IndexSpec;
 import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.live.QueryRun;
 import dev.queryarena.advisor.plan.Analysis;
 import dev.queryarena.advisor.plan.Bottleneck;
+import dev.queryarena.sql.print.SqlPrinter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -154,6 +156,15 @@ final class Conclusion {
     for (TunedQuery query : tuning.queries) {
       if (!query.indexes.isEmpty() && query.current.isSlowerThan(query.initial)) {
         notes.add(query.name() + " measured slower with the indexes that its plan now uses.");
+      }
+      if (query.indexes.isEmpty() && !query.meetsGoal(settings)) {
+        Candidates.keyWithParameter(query.subject)
+            .map(SqlPrinter::print)
+            .ifPresent(
+                key ->
+                    notes.add(
+                        "%s filters by %s, which an index can hold only with its values: give them with --query and --param."
+                            .formatted(query.name(), key)));
       }
       if (query.modelError != null) {
         notes.add("The model failed: " + query.modelError);

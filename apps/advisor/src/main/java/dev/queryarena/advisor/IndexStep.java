@@ -141,8 +141,8 @@ final class IndexStep {
       }
       String reason =
           source == Source.RULES
-              ? "Untested: it matches what the query needs of a table that the plan reads whole."
-              : "Untested: nothing has shown that the planner would use it.";
+              ? "It matches what the query needs of a table that the plan reads whole."
+              : "Nothing has shown that the planner would use it.";
       tuning.advise(index, source, Evidence.UNTESTED, reason, 0);
     }
     query.indexes = Stream.concat(query.indexes.stream(), Stream.of(index)).distinct().toList();

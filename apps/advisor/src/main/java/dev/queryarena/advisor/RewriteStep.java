@@ -88,16 +88,7 @@ final class RewriteStep {
       if (query.triedRules || settled || tuning.outOfTime()) {
         continue;
       } else if (uncheckable(query).isPresent()) {
-        indexableForm(query)
-            .filter(form -> query.indexes.isEmpty())
-            .ifPresent(
-                form ->
-                    tuning.notes.add(
-                        "%s could use an index if it filtered by %s. %s"
-                            .formatted(
-                                query.name(),
-                                String.join(" and by ", form.filters()),
-                                form.explanation())));
+        IndexableForms.of(query.original).ifPresent(form -> mention(query, form));
         continue;
       }
       List<Map.Entry<Attempt, Estimate>> planned = planRuleRewrites(query);
@@ -116,16 +107,11 @@ final class RewriteStep {
     query.triedRules = true;
     LiveCatalog catalog = query.original.catalog();
     List<Attempt> attempts = new ArrayList<>();
-    indexableForm(query)
+    IndexableForms.of(query.original)
         .ifPresent(
             form ->
                 attempts.add(
-                    new Attempt(
-                        query,
-                        catalog.forServer(form.query()).text(),
-                        form.explanation() + " ",
-                        Source.RULES,
-                        true)));
+                    new Attempt(query, form.sql(), form.explanation() + " ", Source.RULES, true)));
     for (Rewrite rewrite :
         Iterables.limit(
             RuleRewriter.candidates(query.original.query(), catalog.schema()),
@@ -145,11 +131,32 @@ final class RewriteStep {
     return planned;
   }
 
-  private static Optional<IndexableForms.Form> indexableForm(TunedQuery query) {
-    return query
-        .original
-        .model()
-        .flatMap(model -> IndexableForms.of(model, query.original.catalog().schema()));
+  /** For a statement whose rewrite cannot be checked, and so is not offered. */
+  private void mention(TunedQuery query, IndexableForms.Form form) {
+    query.triedRules = true;
+    try {
+      Subject rewrite;
+      try (LiveSession session = tuning.database.read()) {
+        rewrite = Subject.of(session, form.sql(), List.of());
+      }
+      Estimate estimate = tuning.unlessBuildsFail(() -> estimate(query, rewrite));
+      String indexes =
+          Stream.concat(estimate.indexes().stream(), estimate.untested().stream())
+              .filter(index -> !tuning.indexes.containsKey(index))
+              .map(index -> " It would need: " + index.ddl() + ";")
+              .collect(joining());
+      if (query.indexes.isEmpty() || !indexes.isEmpty()) {
+        tuning.notes.add(
+            "%s could use an index if it filtered by %s. %s%s"
+                .formatted(
+                    query.name(),
+                    String.join(" and by ", form.filters()),
+                    form.explanation(),
+                    indexes));
+      }
+    } catch (InputException | DatabaseFailure e) {
+      refuse(new Attempt(query, form.sql(), "", Source.RULES, true), e);
+    }
   }
 
   /** Returns what became of a model's rewrite, in words that quote none of the user's rows. */

@@ -66,9 +66,10 @@ class RewriteTest {
         "CREATE TABLE posts AS SELECT id, ARRAY['t' || user_id] AS tags FROM orders",
         "ANALYZE posts");
 
-    QueryAdvice advice = advise("SELECT id FROM posts WHERE 't77' = ANY (tags)");
+    QueryAdvice advice = advise("SELECT * FROM posts WHERE 't77' = ANY (tags)");
 
-    assertThat(advice.finalQuery()).contains("tags @> ARRAY['t77']");
+    assertThat(advice.finalQuery())
+        .isEqualToNormalizingWhitespace("SELECT * FROM posts WHERE tags @> ARRAY['t77']");
     assertThat(Advised.indexes(advice)).containsExactly("public.posts USING gin (tags)");
     assertThat(actions(advice, Action.Type.REWRITE_QUERY).get(0).evidence())
         .isEqualTo(Action.Evidence.UNTESTED);

@@ -129,7 +129,10 @@ final class AccessReader {
     List<Optional<Scan>> scans = columns.stream().map(origins::scanOf).distinct().toList();
     Scan scan = scans.size() == 1 ? scans.get(0).orElse(null) : null;
     TableAccess access = scan == null ? null : accesses.get(scan);
-    if (scan == null || access == null || !IndexKeys.isImmutable(value, subject.catalog())) {
+    if (scan == null
+        || access == null
+        || !IndexKeys.isImmutable(value, subject.catalog())
+        || IndexKeys.holdsSoughtValue(value)) {
       return Optional.empty();
     }
     Map<Column, Column> declared = new HashMap<>();

@@ -7,6 +7,13 @@ import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanNode;
 import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.ColumnType;
+import dev.queryarena.sql.analysis.JoinedRows;
+import dev.queryarena.sql.model.Call;
+import dev.queryarena.sql.model.Cast;
+import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Parameter;
+import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.syntax.SqlText;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -67,6 +74,21 @@ public final class Candidates {
         .flatMap(use -> notServed(use.likeliest(plan, onlyInverted)).stream())
         .distinct()
         .toList();
+  }
+
+  /**
+   * One that a filter compares, such as {@code doc ->> $1}, and that no index can hold as it is.
+   */
+  public static Optional<Expression> keyWithParameter(Subject subject) {
+    return subject.model().stream()
+        .flatMap(root -> root.all(Select.class).stream())
+        .flatMap(select -> JoinedRows.conditionsOf(select).stream())
+        .flatMap(
+            condition ->
+                condition instanceof Call call ? call.arguments().stream() : Stream.empty())
+        .filter(key -> key instanceof Call || key instanceof Cast)
+        .filter(key -> !Nodes.freeColumns(key).isEmpty() && !key.all(Parameter.class).isEmpty())
+        .findFirst();
   }
 
   public static List<IndexSpec> notServed(List<IndexSpec> indexes) {
@@ -140,7 +162,11 @@ public final class Candidates {
   private Optional<IndexSpec> covering(IndexSpec index) {
     List<ColumnDef> missing =
         access.columnsRead.stream()
-            .filter(column -> !index.keys().contains(SqlText.identifier(column.name())))
+            .filter(
+                column ->
+                    index.keys().stream()
+                        .noneMatch(
+                            key -> (key + " ").startsWith(SqlText.identifier(column.name()) + " ")))
             .filter(
                 column ->
                     index.predicate() == null

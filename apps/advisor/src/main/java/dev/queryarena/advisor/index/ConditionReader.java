@@ -33,7 +33,8 @@ final class ConditionReader {
   private static final Set<String> RANGES = Set.of("<", "<=", ">", ">=");
   private static final Set<String> CONTAINMENT =
       Set.of("@>", "<@", "&&", "@@", "@?", "?", "?|", "?&");
-  private static final Set<String> PATTERNS = Set.of("~~", "~~*", "~", "~*", "%");
+  private static final Set<String> PATTERNS =
+      Set.of("~~", "~~*", "~", "~*", "%", "^@", "starts_with");
 
   /** A pattern without three letters in a row has no trigram to look up. */
   private static final Pattern TRIGRAM = Pattern.compile("[\\p{L}\\p{N}]{3}|^[\\p{L}\\p{N}]");
@@ -139,10 +140,12 @@ final class ConditionReader {
             : null;
     if (!type.isString() || type.equals(Type.CITEXT)) {
       return;
-    } else if (match.is("~~")
-        && pattern != null
-        && !pattern.startsWith("%")
-        && !pattern.startsWith("_")) {
+    } else if (match.is("^@")
+        || match.is("starts_with")
+        || (match.is("~~")
+            && pattern != null
+            && !pattern.startsWith("%")
+            && !pattern.startsWith("_"))) {
       // Outside the C collation, a plain index does not keep a prefix's matches together.
       note(
           key,
@@ -187,7 +190,24 @@ final class ConditionReader {
 
   private void partial(TableKey condition) {
     Column first = Nodes.freeColumns(condition.value()).iterator().next();
-    condition.access().predicates.put(SqlPrinter.print(condition.value()), LiveTable.key(first));
+    condition
+        .access()
+        .predicates
+        .put(SqlPrinter.print(asFlag(condition.value())), LiveTable.key(first));
+  }
+
+  /** The planner reads {@code done = false} as {@code NOT done} in a query, and HypoPG does not. */
+  private static Expression asFlag(Expression condition) {
+    if (condition instanceof Call call && (call.is("=") || call.is("<>"))) {
+      for (int i = 0; i < 2; i++) {
+        if (call.argument(i) instanceof Literal literal
+            && literal.value() instanceof Boolean truth) {
+          Expression flag = call.argument(1 - i);
+          return truth == call.is("=") ? flag : Expressions.not(flag);
+        }
+      }
+    }
+    return condition;
   }
 
   /**
@@ -200,7 +220,7 @@ final class ConditionReader {
     boolean bare =
         Nodes.outsideSubqueries(condition.value(), Call.class).stream()
             .allMatch(Expressions::isComparison);
-    if (constants.isEmpty() || !bare || subject.takesParameters()) {
+    if (constants.isEmpty() || !bare || subject.wasGivenValues()) {
       return constants.isEmpty() && bare;
     }
     LiveTable.Statistics values = condition.access().table.statistics().get(columns.get(0).name());

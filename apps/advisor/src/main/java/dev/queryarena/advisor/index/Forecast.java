@@ -1,9 +1,14 @@
 package dev.queryarena.advisor.index;
 
+import com.google.common.base.Strings;
+import dev.queryarena.advisor.live.StatementText;
 import dev.queryarena.advisor.plan.Plan;
 import dev.queryarena.advisor.plan.PlanNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A query's plan in a lab.
@@ -55,16 +60,30 @@ record Forecast(Plan plan, double cost, List<IndexSpec> indexes) {
 
   /**
    * Whether this is far better than the other, though both may be small beside what they save: by a
-   * third of the cost, or by leaving a LIMIT no rows to filter or sort.
+   * third of the cost, or by leaving a LIMIT nothing to sort and less to filter.
    */
   boolean outclasses(Forecast other) {
     return cost <= other.cost * 2 / 3
-        || (cost <= other.cost * 1.05 && isDirect() && !other.isDirect());
+        || (cost <= other.cost * 1.05
+            && plan.nodes().stream().anyMatch(node -> node.type().equals("Limit"))
+            && !sorts()
+            && other.filtered().containsAll(filtered())
+            && (other.sorts() || other.filtered().size() > filtered().size()));
   }
 
-  private boolean isDirect() {
-    return plan.nodes().stream().anyMatch(node -> node.type().equals("Limit"))
-        && plan.nodes().stream().noneMatch(node -> node.has("Filter") || node.has("Sort Key"));
+  private boolean sorts() {
+    return plan.nodes().stream().anyMatch(node -> node.has("Sort Key"));
+  }
+
+  /** A scan that locks its rows repeats a partial index's condition, which all of them meet. */
+  private Set<String> filtered() {
+    Set<String> names = new HashSet<>();
+    plan.nodes().forEach(node -> names.addAll(node.namesIn("Filter")));
+    for (IndexSpec index : indexes) {
+      StatementText condition = new StatementText(Strings.nullToEmpty(index.predicate()));
+      IntStream.range(0, condition.size()).forEach(i -> names.remove(condition.token(i).text()));
+    }
+    return names;
   }
 
   /** Whether this is cheaper than the other by that share of the other's cost. */

@@ -9,6 +9,7 @@ import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Cast;
 import dev.queryarena.sql.model.Expression;
+import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Parameter;
@@ -20,7 +21,22 @@ import java.util.Set;
 
 /** Which expressions an index can hold. */
 final class IndexKeys {
+  /** These measure against a constant that the next call will change. */
+  private static final Set<String> SEEKING =
+      Set.of(
+          """
+          strpos position array_position starts_with abs <-> <<-> <->> similarity word_similarity \
+          levenshtein ts_rank ts_rank_cd"""
+              .split(" "));
+
   private IndexKeys() {}
+
+  /** Whether an index on it would serve only this call's search. */
+  static boolean holdsSoughtValue(Expression key) {
+    return key.all(Call.class).stream()
+        .filter(call -> SEEKING.contains(call.routine().name()))
+        .anyMatch(call -> !call.all(Literal.class).isEmpty());
+  }
 
   /** Whether its value depends on nothing but the row. */
   static boolean isImmutable(Expression key, LiveCatalog catalog) {

@@ -178,6 +178,11 @@ public final class StatementText {
         .withoutLocks();
   }
 
+  /** This SELECT with a star for its list. */
+  public StatementText selectingAll() {
+    return new StatementText("SELECT *\n" + between(clause(0, size(), "from"), size()));
+  }
+
   private StatementText withoutLocks() {
     return editing(this::lockingClause);
   }

@@ -30,7 +30,7 @@ public final class Subject {
       Set.of("clock_timestamp", "gen_random_uuid", "pg_sleep", "random", "timeofday");
 
   private final StatementText statement;
-  private final boolean takesParameters;
+  private final boolean wasGivenValues;
   private final StatementText rows;
   private final Query query;
   private final Plan plan;
@@ -41,9 +41,9 @@ public final class Subject {
 
   private record Planned(Query query, Plan plan) {}
 
-  private Subject(LiveSession session, StatementText statement, boolean takesParameters) {
+  private Subject(LiveSession session, StatementText statement, boolean wasGivenValues) {
     this.statement = statement;
-    this.takesParameters = takesParameters;
+    this.wasGivenValues = wasGivenValues;
     this.rows = statement.rowsFound();
     Planned planned = withLikelyValues(session).orElseGet(() -> plan(session, statement));
     this.query = planned.query();
@@ -80,7 +80,7 @@ public final class Subject {
           values.isEmpty()
               ? statement
               : statement.replacingParameters(n -> SqlText.literal(values.get(n - 1))),
-          count > 0);
+          !values.isEmpty());
     } catch (SqlError e) {
       throw new InputException(e.describe(sql) + (e.isRefused() ? "" : " [SYNTAX_ERROR]"), e);
     }
@@ -88,7 +88,7 @@ public final class Subject {
 
   /** The same statement, as the server sees it now. */
   public Subject refreshed(LiveSession session) {
-    return new Subject(session, statement, takesParameters);
+    return new Subject(session, statement, wasGivenValues);
   }
 
   private static StatementText admitted(String sql) {
@@ -216,9 +216,9 @@ public final class Subject {
         .toList();
   }
 
-  /** Whether the next call may have other values, even if this one's were given. */
-  public boolean takesParameters() {
-    return takesParameters;
+  /** Whether some of its constants were parameters, for which the next call has other values. */
+  public boolean wasGivenValues() {
+    return wasGivenValues;
   }
 
   /** Then its plans may show values from the statistics, which are values of the user's rows. */

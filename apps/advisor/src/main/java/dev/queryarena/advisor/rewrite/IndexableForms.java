@@ -1,25 +1,28 @@
 package dev.queryarena.advisor.rewrite;
 
-import dev.queryarena.schema.Schema;
+import dev.queryarena.advisor.live.LiveCatalog;
+import dev.queryarena.advisor.live.StatementText;
+import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.function.Casts;
 import dev.queryarena.sql.model.And;
 import dev.queryarena.sql.model.ArrayTest;
 import dev.queryarena.sql.model.Call;
-import dev.queryarena.sql.model.Cast;
 import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Conversions;
+import dev.queryarena.sql.model.DistinctFrom;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
+import dev.queryarena.sql.model.Join;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
+import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.print.SqlPrinter;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,37 +35,55 @@ import java.util.Set;
  */
 public final class IndexableForms {
   private static final String ARRAYS = "A GIN index serves @>, and not = ANY.";
-  private static final String DAYS =
-      "An index on a timestamp serves a range, and not its date or month.";
-  private static final Set<String> UNITS = Set.of("hour", "day", "week", "month", "year");
+  private static final String TIMES =
+      "An index on a time serves a range of it, and not what is computed from it.";
+  private static final String EQUALS = "An index serves =, and not IS NOT DISTINCT FROM.";
 
   /**
    * A rewrite.
    *
    * @param filters the new conditions, as SQL
    */
-  public record Form(Query query, String explanation, List<String> filters) {}
+  public record Form(String sql, String explanation, List<String> filters) {}
 
   private final Set<String> explanations = new LinkedHashSet<>();
-  private final List<String> filters = new ArrayList<>();
+  final List<String> filters = new ArrayList<>();
+  private final Relation rewritten;
 
-  private IndexableForms() {}
+  IndexableForms(Relation model) {
+    rewritten = Nodes.transform(model, this::step);
+  }
 
-  public static Optional<Form> of(Relation model, Schema schema) {
-    IndexableForms forms = new IndexableForms();
-    Query query = Query.of(Nodes.transform(model, forms::step), schema);
-    return forms.filters.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Form(query, String.join(" ", forms.explanations), forms.filters));
+  public static Optional<Form> of(Subject subject) {
+    return subject.model().flatMap(model -> of(model, subject));
+  }
+
+  private static Optional<Form> of(Relation model, Subject subject) {
+    IndexableForms forms = new IndexableForms(model);
+    if (forms.filters.isEmpty()) {
+      return Optional.empty();
+    }
+    LiveCatalog catalog = subject.catalog();
+    String sql = catalog.forServer(Query.of(forms.rewritten, catalog.schema())).text();
+    // The model lists the columns, and the application counts on a star to follow its table.
+    if (model instanceof Select select
+        && select.leaves().size() == 1
+        && subject.rows().token(1).is("*")
+        && subject.rows().token(2).is("from")) {
+      sql = new StatementText(sql).selectingAll().text();
+    }
+    return Optional.of(new Form(sql, String.join(" ", forms.explanations), forms.filters));
   }
 
   private Node step(Node node) {
-    if (!(node instanceof Select select)) {
-      return node;
-    }
     int before = filters.size();
-    Expression where = filter(select.where());
-    return filters.size() == before ? select : select.withWhere(where);
+    Node changed = node;
+    if (node instanceof Select select) {
+      changed = select.withWhere(filter(select.where()));
+    } else if (node instanceof Join join) {
+      changed = new Join(join.kind(), join.left(), join.right(), filter(join.condition()));
+    }
+    return filters.size() == before ? node : changed;
   }
 
   /** Outside NOT, a filter need only be true for the same rows: false is as good as NULL. */
@@ -76,23 +97,30 @@ public final class IndexableForms {
     } else if (condition instanceof Call call && Expressions.isComparison(call)) {
       String symbol = call.routine().name();
       return noted(
-              range(call.argument(0), symbol, call.argument(1))
+              TimeRanges.of(call.argument(0), symbol, call.argument(1))
                   .or(
                       () ->
-                          range(call.argument(1), Expressions.mirrored(symbol), call.argument(0))),
-              DAYS)
+                          TimeRanges.of(
+                              call.argument(1), Expressions.mirrored(symbol), call.argument(0))),
+              TIMES)
+          .orElse(condition);
+    } else if (condition instanceof Not not
+        && not.operand() instanceof DistinctFrom test
+        && Conversions.withoutImplicitCasts(test.right()) instanceof Literal constant
+        && !constant.isNull()) {
+      return noted(Optional.of(Expressions.call("=", test.left(), test.right())), EQUALS)
           .orElse(condition);
     }
     return condition;
   }
 
-  private Optional<Expression> noted(Optional<Expression> rewritten, String explanation) {
-    rewritten.ifPresent(
+  private Optional<Expression> noted(Optional<Expression> form, String explanation) {
+    form.ifPresent(
         filter -> {
           explanations.add(explanation);
           filters.add(SqlPrinter.print(filter));
         });
-    return rewritten;
+    return form;
   }
 
   private static Optional<Expression> membership(ArrayTest test) {
@@ -109,63 +137,5 @@ public final class IndexableForms {
         ? Optional.of(
             Expressions.call("@>", array, Expressions.array(element, List.of(test.operand()))))
         : Optional.empty();
-  }
-
-  /** The equality stays, since the value may be the start of no period. */
-  private static Optional<Expression> period(Call truncated, Expression start) {
-    if (!(truncated.argument(0) instanceof Literal unit
-            && UNITS.contains(String.valueOf(unit.value())))
-        || !(truncated.argument(1) instanceof Column moment)
-        || truncated.arguments().size() > 2
-        || moment.type().equals(Type.INTERVAL)
-        || !Nodes.freeColumns(start).isEmpty()) {
-      return Optional.empty();
-    }
-    Expression end = Expressions.call("+", start, new Literal(Type.INTERVAL, "1 " + unit.value()));
-    return Optional.of(
-        Expressions.and(
-            Expressions.call(">=", moment, start),
-            Expressions.call("<=", moment, end),
-            Expressions.call("=", truncated, start)));
-  }
-
-  private static Expression dayAfter(Expression day) {
-    if (day instanceof Literal date
-        && date.value() instanceof LocalDate known
-        && known.getYear() > 0
-        && known.getYear() < 9999) {
-      return new Literal(Type.DATE, known.plusDays(1));
-    }
-    return day instanceof Call call
-            && call.is("-")
-            && call.argument(1) instanceof Literal days
-            && days.value() instanceof Long count
-            && count > 1
-        ? Expressions.call("-", call.argument(0), Literal.of(count - 1))
-        : Expressions.call("+", day, Literal.of(1));
-  }
-
-  private static Optional<Expression> range(Expression side, String symbol, Expression day) {
-    if (side instanceof Call call && call.is("date_trunc") && symbol.equals("=")) {
-      return period(call, day);
-    }
-    if (!(side instanceof Cast cast && cast.operand() instanceof Column moment)
-        || !cast.type().equals(Type.DATE)
-        || !List.of(Type.TIMESTAMP, Type.TIMESTAMPTZ).contains(moment.type())
-        || !day.type().equals(Type.DATE)
-        || !Nodes.freeColumns(day).isEmpty()) {
-      return Optional.empty();
-    }
-    Expression next = dayAfter(day);
-    return Optional.ofNullable(
-        switch (symbol) {
-          case "=" ->
-              Expressions.and(
-                  Expressions.call(">=", moment, day), Expressions.call("<", moment, next));
-          case ">=", "<" -> Expressions.call(symbol, moment, day);
-          case ">" -> Expressions.call(">=", moment, next);
-          case "<=" -> Expressions.call("<", moment, next);
-          default -> null;
-        });
   }
 }

@@ -10,6 +10,7 @@ import dev.queryarena.advisor.live.LiveTable;
 import dev.queryarena.advisor.live.Subject;
 import dev.queryarena.graders.consistency.Check;
 import dev.queryarena.schema.Type;
+import dev.queryarena.sql.analysis.JoinedRows;
 import dev.queryarena.sql.function.Routine;
 import dev.queryarena.sql.function.Routine.Trait;
 import dev.queryarena.sql.model.Aggregate;
@@ -169,11 +170,11 @@ public final class LocalSettings {
     return session.lookup(sql.replace("?", "??"), row -> row.getString(1)).stream().findFirst();
   }
 
-  /** By a timestamp's name, all that WHERE asks of it alone. */
+  /** By a timestamp's name, all that WHERE and ON ask of it alone. */
   private static Map<String, Expression> timeFilters(Relation query) {
     Map<String, Expression> filters = new TreeMap<>();
     for (Select select : query.all(Select.class)) {
-      for (Expression condition : Expressions.conjuncts(select.where())) {
+      for (Expression condition : JoinedRows.conditionsOf(select)) {
         List<Column> read = List.copyOf(Nodes.freeColumns(condition));
         if (read.size() == 1
             && read.get(0).type().equals(Type.TIMESTAMPTZ)

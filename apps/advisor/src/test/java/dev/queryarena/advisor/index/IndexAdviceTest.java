@@ -41,6 +41,8 @@ class IndexAdviceTest {
                 SELECT id, user_id AS "User", jsonb_build_object('n', id) AS doc FROM orders""",
                 "CREATE VIEW logins AS SELECT id, email AS login FROM users",
                 "CREATE INDEX ON products (name)",
+                "CREATE TABLE jobs AS SELECT id, id % 5 AS queue, id % 23 > 0 AS done, order_date AS due FROM orders",
+                "ANALYZE jobs",
                 "VACUUM ANALYZE \"Sales Team\".\"Order\"");
   }
 
@@ -81,6 +83,9 @@ class IndexAdviceTest {
           orders (user_id, total_amount DESC) | SELECT * FROM orders ORDER BY user_id, total_amount DESC LIMIT 9
           WHERE status = 'pending' | SELECT * FROM orders WHERE status = 'pending' AND total_amount < 100
           (order_date) INCLUDE (total_amount) | SELECT sum(total_amount) FROM orders WHERE order_date < '2024-02-01'
+          (queue, due) WHERE NOT done | SELECT * FROM jobs WHERE queue = 1 AND done = false ORDER BY due LIMIT 1 FOR UPDATE
+          (queue, due) WHERE NOT done | SELECT * FROM jobs WHERE queue = ? AND done <> true ORDER BY due LIMIT 1 FOR UPDATE
+          users (email text_pattern_ops) | SELECT * FROM users WHERE starts_with(email, 'user5000')
           "Sales Team"."Order" ("User") | SELECT * FROM "Sales Team"."Order" WHERE "User" = 5
           """)
   void choosesTheFormThatFitsTheQuery(String index, String sql) {
@@ -98,6 +103,24 @@ class IndexAdviceTest {
               "SELECT * FROM orders WHERE status = $1 AND total_amount < 100", "pending");
 
       assertThat(indexes(advice)).containsExactly("public.orders (status, total_amount)");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          DELETE FROM orders WHERE user_id IS NOT DISTINCT FROM 5 | user_id = 5 | ON public.orders (user_id);
+          SELECT * FROM "Sales Team"."Order" WHERE doc->>$1 = $2 | doc ->> $1 | --param
+          """)
+  void aNoteSaysWhatStandsInTheWayOfAnIndex(String sql, String filter, String remedy) {
+    try (Advisor advisor = new Advisor(server.url(), settings().goal(10, 1).build())) {
+      assertThat(advisor.advise(Workload.of(sql)).notes())
+          .singleElement()
+          .asString()
+          .contains(filter, remedy);
     }
   }
 
@@ -119,6 +142,7 @@ class IndexAdviceTest {
           SELECT * FROM orders WHERE status = 'delivered'
           SELECT * FROM products WHERE name = 'Product 7'
           SELECT * FROM users WHERE id = 7
+          SELECT * FROM orders ORDER BY abs(total_amount - 50) LIMIT 1
           """)
   void advisesNoIndexThatWouldNotHelp(String sql) {
     assertThat(indexes(Advised.on(server, settings(), sql))).isEmpty();

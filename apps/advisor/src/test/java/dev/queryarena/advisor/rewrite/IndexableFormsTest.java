@@ -25,6 +25,13 @@ class IndexableFormsTest {
           '2024-02-29' >= date(at) | at < DATE '2024-03-01'
           at::date > current_date | at >= CURRENT_DATE + 1
           date_trunc('month', at) = now() | at >= now() AND at <= now() + INTERVAL '1 month' AND date_trunc('month', at) = now()
+          date_trunc('day', at) > now() | at >= now() AND date_trunc('day', at) > now()
+          at::date < localtimestamp | at <= LOCALTIMESTAMP + INTERVAL '1 day' AND CAST(at AS date) < LOCALTIMESTAMP
+          at + interval '1 mon' > now() | at >= now() - INTERVAL '1 mon' - INTERVAL '7 days' AND at + INTERVAL '1 mon' > now()
+          now() - at < interval '2 days' | at > now() - INTERVAL '48:00:00'
+          n IS NOT DISTINCT FROM 1 | n = 1
+          EXISTS (SELECT FROM t a JOIN t b ON 1 = ANY (b.ids)) | ids @> ARRAY[1]
+          n IS NOT DISTINCT FROM NULL::int |
           NOT ('a' = ANY (tags)) |
           1.5 = ANY (ids) |
           n = ANY (ids) |
@@ -33,7 +40,7 @@ class IndexableFormsTest {
   void rewritesOnlyFiltersThatKeepTheirRows(String filter, String expected) {
     Relation model = Binder.bind("SELECT n FROM t WHERE " + filter, SCHEMA).root();
 
-    assertThat(IndexableForms.of(model, SCHEMA).map(form -> form.filters().get(0)))
+    assertThat(new IndexableForms(model).filters.stream().findFirst())
         .isEqualTo(Optional.ofNullable(expected));
   }
 }

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,25 @@ class AdviseCommandTest {
 
   private Path write(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text);
+  }
+
+  @Test
+  @Tag("slow")
+  void appsTimesTheAdviceBesideTheBestIndex() throws IOException {
+    Cli run =
+        Cli.run(
+            "advise",
+            "apps",
+            "--db-connection",
+            database.withSecrets(),
+            "--only",
+            "job queue",
+            "--json");
+
+    // Whether the target is met depends on the machine's load.
+    assertThat(run.status()).isIn(0, 1);
+    assertThat(run.jsonLines().get(0).at("/queries/0/advice/0").asText())
+        .endsWith("(queue, priority DESC, run_at, id) WHERE NOT done");
   }
 
   @Test
