@@ -9,6 +9,7 @@ import dev.queryarena.env.join.Cardinalities;
 import dev.queryarena.env.join.JoinGraph;
 import dev.queryarena.env.join.JoinQuery;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -98,10 +99,12 @@ final class Experience {
   /**
    * A sub-join in training.
    *
+   * @param filters the numbers of its relations' filters, in the sub-join's order
    * @param surprise its lift over that which its filters' values suggest
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and read in the innermost loop.
   record Example(
-      Case query, SubJoin join, double logExpected, double logValueLift, double surprise) {}
+      JoinGraph graph, int[] filters, double logExpected, double logValueLift, double surprise) {}
 
   /** All that a query's sub-joins depend on. */
   private record Layout(JoinGraph graph, List<Double> tableRows) {
@@ -190,8 +193,8 @@ final class Experience {
                 double valueLift = query.valueLift(join);
                 found.add(
                     new Example(
-                        query,
-                        join,
+                        query.graph,
+                        Arrays.stream(join.relations).map(r -> query.filters[r].number()).toArray(),
                         Math.log(expected),
                         Math.log(valueLift),
                         rows / expected / valueLift));

@@ -3,7 +3,7 @@ package dev.queryarena.agents.join;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +18,12 @@ public final class Filter {
    * @param operator {@code =}, {@code <=} or another with a constant on its right. Any other test
    *     has its text here, and no column.
    */
-  record Atom(String column, String operator, boolean negated, Object constant) {}
+  record Atom(String column, String operator, boolean negated, Object constant) {
+    /** Unlike hash codes, these do not collide on short patterns. */
+    long fingerprint() {
+      return Hashing.farmHashFingerprint64().hashUnencodedChars(toString()).asLong();
+    }
+  }
 
   /** Stands for every value of a column that no query names. It is above them all. */
   static final Object OTHER_VALUE = List.of();
@@ -34,6 +39,10 @@ public final class Filter {
   private final Map<String, Predicate<Object>> tests;
   private final String form;
 
+  // Each query asks for thousands of distances, so their parts are worked out once.
+  private final double logSelectivity;
+  private final long[] fingerprints;
+
   Filter(double selectivity, List<Atom> atoms, Map<String, Predicate<Object>> tests) {
     this.selectivity = selectivity;
     this.atoms = ImmutableSet.copyOf(atoms);
@@ -44,6 +53,8 @@ public final class Filter {
             .distinct()
             .sorted()
             .collect(joining(", "));
+    logSelectivity = selectivity == 0 ? 0 : Math.log(selectivity);
+    fingerprints = this.atoms.stream().mapToLong(Atom::fingerprint).sorted().toArray();
   }
 
   /** The values that it tests for equality, each with its column. */
@@ -85,17 +96,24 @@ public final class Filter {
     if (equals(other)) {
       return 0;
     }
-    int shared = Sets.intersection(atoms, other.atoms).size();
-    int all = atoms.size() + other.atoms.size() - shared;
+    int shared = sharedCount(fingerprints, other.fingerprints);
+    int all = fingerprints.length + other.fingerprints.length - shared;
     boolean alike = form.equals(other.form) && (selectivity == 1) == (other.selectivity == 1);
     return ANY_DIFFERENCE
-        + PER_LOG_SELECTIVITY * Math.abs(logSelectivity() - other.logSelectivity())
+        + PER_LOG_SELECTIVITY * Math.abs(logSelectivity - other.logSelectivity)
         + NO_SHARED_ATOM * (all - shared) / Math.max(all, 1)
         + (alike ? 0 : OTHER_FORM);
   }
 
-  private double logSelectivity() {
-    return selectivity == 0 ? 0 : Math.log(selectivity);
+  private static int sharedCount(long[] sorted, long[] otherSorted) {
+    int shared = 0;
+    for (int i = 0, j = 0; i < sorted.length && j < otherSorted.length; ) {
+      int order = Long.compare(sorted[i], otherSorted[j]);
+      shared += order == 0 ? 1 : 0;
+      i += order <= 0 ? 1 : 0;
+      j += order >= 0 ? 1 : 0;
+    }
+    return shared;
   }
 
   @Override

@@ -1,10 +1,16 @@
 package dev.queryarena.agents.join;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.queryarena.env.join.Cardinalities;
+import dev.queryarena.env.join.JoinGraph;
 import dev.queryarena.env.join.JoinMode;
 import dev.queryarena.env.join.JoinPlan;
 import dev.queryarena.graders.join.DynamicProgramming;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -22,6 +28,19 @@ public enum Planner {
 
   private static final int QUICKPICK_SAMPLES = 100;
 
+  /** QuickPick's samples do not depend on cardinalities, so entrants in a contest share them. */
+  private static final LoadingCache<Sampling, List<JoinPlan>> RECENT_SAMPLES =
+      CacheBuilder.newBuilder().maximumSize(64).build(CacheLoader.from(Sampling::plans));
+
+  private record Sampling(JoinGraph graph, boolean bushy, long seed) {
+    List<JoinPlan> plans() {
+      SplittableRandom random = new SplittableRandom(seed);
+      return Stream.generate(() -> Forest.randomPlan(graph, new JoinMode(bushy, false), random))
+          .limit(QUICKPICK_SAMPLES)
+          .toList();
+    }
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }
@@ -32,15 +51,10 @@ public enum Planner {
       case DP -> DynamicProgramming.cheapestPlan(sizes, mode);
       case GREEDY -> Forest.greedyPlan(sizes, mode);
       case IKKBZ -> new Ikkbz(sizes).plan();
-      case QUICKPICK -> quickPick(sizes, new JoinMode(mode.bushy(), false), seed);
+      case QUICKPICK ->
+          Collections.min(
+              RECENT_SAMPLES.getUnchecked(new Sampling(sizes.graph(), mode.bushy(), seed)),
+              Comparator.comparingDouble(sizes::cost));
     };
-  }
-
-  private static JoinPlan quickPick(Cardinalities sizes, JoinMode mode, long seed) {
-    SplittableRandom random = new SplittableRandom(seed);
-    return Stream.generate(() -> Forest.randomPlan(sizes.graph(), mode, random))
-        .limit(QUICKPICK_SAMPLES)
-        .min(Comparator.comparingDouble(sizes::cost))
-        .orElseThrow();
   }
 }

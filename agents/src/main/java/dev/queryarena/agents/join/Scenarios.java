@@ -2,7 +2,6 @@ package dev.queryarena.agents.join;
 
 import dev.queryarena.agents.join.Experience.Case;
 import dev.queryarena.agents.join.Experience.Example;
-import dev.queryarena.agents.join.TableValues.Known;
 import dev.queryarena.env.join.Cardinalities;
 import dev.queryarena.env.join.JoinGraph;
 import dev.queryarena.env.join.JoinPlan;
@@ -58,7 +57,8 @@ final class Scenarios {
     rows = new double[graph.connectedCount()][];
     lifts = new double[rows.length][];
     distances = new double[graph.size()][];
-    Arrays.setAll(distances, relation -> filled(query.table(relation).filterCount(), Double.NaN));
+    Arrays.setAll(
+        distances, relation -> filled(query.table(relation).filters().size(), Double.NaN));
     Arrays.setAll(rows, this::draw);
   }
 
@@ -142,7 +142,7 @@ final class Scenarios {
               filterDistance(join, example)
                   + PER_LOG_EXPECTED * Math.abs(example.logExpected() - logExpected)
                   + PER_LOG_VALUE_LIFT * Math.abs(example.logValueLift() - logValueLift)
-                  + (example.query().graph.equals(graph) ? 0 : OTHER_SHAPE));
+                  + (example.graph().equals(graph) ? 0 : OTHER_SHAPE));
       runningWeight[i] = total;
     }
     double trust = total / (total + weight(FALLBACK_DISTANCE));
@@ -193,11 +193,12 @@ final class Scenarios {
     double sum = 0;
     for (int place = 0; place < join.relations.length; place++) {
       int relation = join.relations[place];
-      Known theirs = example.query().filters[example.join().relations[place]];
-      double distance = distances[relation][theirs.number()];
+      int theirs = example.filters()[place];
+      double distance = distances[relation][theirs];
       if (Double.isNaN(distance)) {
-        distance = query.filters[relation].filter().distance(theirs.filter());
-        distances[relation][theirs.number()] = distance;
+        distance =
+            query.filters[relation].filter().distance(query.table(relation).filters().get(theirs));
+        distances[relation][theirs] = distance;
       }
       sum += place < 2 ? distance : PER_DISTANCE_OF_REST * distance;
     }

@@ -30,10 +30,11 @@ final class TableValues {
 
   private final Map<String, List<Object>> valuesByColumn = new TreeMap<>();
   private final Map<Filter, Known> seen = new LinkedHashMap<>();
+  private final List<Filter> distinct;
   private final Mixture frequencies;
 
   TableValues(List<Filter> training) {
-    List<Filter> distinct = training.stream().distinct().toList();
+    distinct = training.stream().distinct().toList();
     Multiset<Map.Entry<String, Object>> named = LinkedHashMultiset.create();
     distinct.forEach(
         filter ->
@@ -72,8 +73,9 @@ final class TableValues {
             .toArray(double[][]::new));
   }
 
-  int filterCount() {
-    return seen.size();
+  /** The filters seen, by their numbers. */
+  List<Filter> filters() {
+    return distinct;
   }
 
   Known known(Filter filter) {

@@ -18,6 +18,8 @@ public final class JoinGraph {
   /** Exact optima, and the list of cardinalities itself, grow exponentially with the relations. */
   public static final int MAX_RELATIONS = 20;
 
+  private static final int HALF = MAX_RELATIONS / 2;
+
   /** These would make an alias ambiguous in a plan or in {@code alias.column}. */
   private static final CharMatcher NOT_IN_ALIAS =
       CharMatcher.whitespace().or(CharMatcher.anyOf("().,"));
@@ -26,6 +28,11 @@ public final class JoinGraph {
   private final JoinShape shape;
   private final int[] slots;
   private final int[] adjacent;
+
+  // Planners ask for neighbours in their innermost loops, so each half of a set has a table.
+  private final int[] reachedByLow;
+  private final int[] reachedByHigh;
+
   private final JoinColumns columns;
   private final int[] connectedSets;
 
@@ -49,6 +56,8 @@ public final class JoinGraph {
       adjacent[first(edge)] |= Integer.highestOneBit(edge);
       adjacent[last(edge)] |= Integer.lowestOneBit(edge);
     }
+    reachedByLow = reachedBySubsets(0, Math.min(size(), HALF));
+    reachedByHigh = reachedBySubsets(HALF, Math.max(size() - HALF, 0));
     if (component(all()) != all()) {
       throw new InputException(
           "no join connects " + aliases(component(all())) + " with the other relations");
@@ -87,6 +96,14 @@ public final class JoinGraph {
         throw new InputException("two relations use the schema's table " + relation.slot());
       }
     }
+  }
+
+  private int[] reachedBySubsets(int from, int count) {
+    int[] reached = new int[1 << count];
+    for (int subset = 1; subset < reached.length; subset++) {
+      reached[subset] = reached[subset & (subset - 1)] | adjacent[from + first(subset)];
+    }
+    return reached;
   }
 
   private BitSet findConnectedSets() {
@@ -168,11 +185,7 @@ public final class JoinGraph {
 
   /** The relations outside the set that share an edge with one inside. */
   public int neighbours(int set) {
-    int reached = 0;
-    for (int rest = set; rest != 0; rest &= rest - 1) {
-      reached |= adjacent[first(rest)];
-    }
-    return reached & ~set;
+    return (reachedByLow[set & ((1 << HALF) - 1)] | reachedByHigh[set >>> HALF]) & ~set;
   }
 
   /** The part of the set that is connected to its first relation. */
