@@ -21,7 +21,7 @@ import numpy as np
 import queryarena
 
 ROUNDS = 9
-SECONDS_A_ROUND = 0.4
+SECONDS_A_ROUND = 0.25
 JAVA_STEPS = 2_000_000
 BATCH_SIZES = (64, 256, 1024)
 
@@ -108,6 +108,13 @@ def main() -> None:
         for size in BATCH_SIZES:
             envs = getattr(queryarena, f"{shape}VectorEnv")(size, dataset="joingym")
             contestants[f"ours, {size} at once"] = partial(vector_rate, envs)
+        views = getattr(queryarena, f"{shape}VectorEnv")(size, dataset="joingym", copy=False)
+        contestants[f"ours, {size} at once, no copy"] = partial(vector_rate, views)
+        contestants["ours, in Java"] = partial(java_rate, views)
+        # These few queries' counts stay in the processor's cache.
+        firsts = {name: query for name, query in arguments[1].items() if name.endswith("_0")}
+        cached = getattr(queryarena, name)(arguments[0], firsts)
+        contestants["ours, in Java, a query a template"] = partial(java_rate, cached)
         race(contestants)
 
 

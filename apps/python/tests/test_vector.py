@@ -80,6 +80,7 @@ def test_only_copies_outlast_the_next_step(copy: bool, chains: dict[str, Any]) -
     opening, info = envs.reset(options={"query_id": 2})
     envs.step([0])
     assert (not opening[0, 10:20].any(), info["action_mask"][0, 0]) == (copy, copy)
+    assert opening.flags.writeable == copy
 
 
 def test_gymnasiums_wrappers_count_its_episodes(chains: dict[str, Any]) -> None:

@@ -100,6 +100,8 @@ class Games:
         self.java = batch
         self.actions = np.frombuffer(batch.actions, np.int64)
         self.observations = np.frombuffer(batch.observations, np.float32).reshape(size, -1)
+        # A step writes only what changes, so anything written here would stay.
+        self.observations.flags.writeable = False
         self.masks = np.frombuffer(batch.masks, np.bool_).reshape(size, -1)
         self.terminated = np.frombuffer(batch.terminated, np.bool_)
         self.rewards = np.frombuffer(batch.rewards, np.float64)

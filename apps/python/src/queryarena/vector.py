@@ -18,6 +18,7 @@ class _JoinVectorEnv(VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
         autoreset_mode: with ``NextStep``, a finished episode shows an empty mask, ignores its next
             action and starts again. With ``SameStep`` it starts again at once.
         copy: if false, observations and masks are live views that the next call overwrites.
+            The observations are then read-only.
     """
 
     _bushy: ClassVar[bool]

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class BushyGame extends JoinGame {
   /** The actions that are legal at the start, each with its set of two relations. */
   private static final class Opening {
-    final int[] pairs;
     final int[] actions;
+    final int[] pairByAction;
 
-    Opening(JoinGraph graph, boolean cartesian) {
-      pairs =
+    Opening(JoinGraph graph, JoinMode mode) {
+      int[] pairs =
           IntStream.range(0, graph.size())
               .flatMap(high -> IntStream.range(0, high).map(low -> (1 << low) | (1 << high)))
-              .filter(pair -> cartesian || graph.isConnected(pair))
+              .filter(pair -> mode.cartesian() || graph.isConnected(pair))
               .toArray();
       actions =
           Arrays.stream(pairs)
@@ -30,11 +30,15 @@ final class BushyGame extends JoinGame {
                           .pairAction(
                               graph.slot(JoinGraph.first(pair)), graph.slot(JoinGraph.last(pair))))
               .toArray();
+      pairByAction = new int[graph.schema().actionCount(mode)];
+      for (int i = 0; i < pairs.length; i++) {
+        pairByAction[actions[i]] = pairs[i];
+      }
     }
   }
 
   private final Opening[] openings;
-  private final int[] pairByAction;
+  private int[] pairByAction = {};
   private final int[] treeOf = new int[JoinGraph.MAX_RELATIONS];
 
   /** The rows of a tree of two or more, at the position of its first relation. */
@@ -48,17 +52,13 @@ final class BushyGame extends JoinGame {
     Map<JoinGraph, Opening> shared = new HashMap<>();
     openings =
         queries.stream()
-            .map(
-                query ->
-                    shared.computeIfAbsent(query.graph(), g -> new Opening(g, mode.cartesian())))
+            .map(query -> shared.computeIfAbsent(query.graph(), g -> new Opening(g, mode)))
             .toArray(Opening[]::new);
-    pairByAction = new int[mask.length];
   }
 
   private BushyGame(BushyGame sibling, @Nullable FloatBuffer screen) {
     super(sibling, screen);
     openings = sibling.openings;
-    pairByAction = new int[mask.length];
   }
 
   @Override
@@ -75,12 +75,12 @@ final class BushyGame extends JoinGame {
   @Override
   void begin(int queryIndex) {
     Opening opening = openings[queryIndex];
+    pairByAction = opening.pairByAction;
     legalCount = opening.actions.length;
     for (int i = 0; i < legalCount; i++) {
       int action = opening.actions[i];
       legal[i] = action;
       mask[action] = true;
-      pairByAction[action] = opening.pairs[i];
     }
     for (int relation = 0; relation < graph().size(); relation++) {
       treeOf[relation] = 1 << relation;

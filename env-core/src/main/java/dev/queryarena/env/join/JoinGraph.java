@@ -27,6 +27,7 @@ public final class JoinGraph {
   private final JoinSchema schema;
   private final JoinShape shape;
   private final int[] slots;
+  private final int[] relationBySlot;
   private final int[] adjacent;
 
   // Planners ask for neighbours in their innermost loops, so each half of a set has a table.
@@ -51,6 +52,9 @@ public final class JoinGraph {
     this.schema = schema;
     this.shape = shape;
     slots = shape.relations().stream().mapToInt(each -> schema.slotNumber(each.slot())).toArray();
+    relationBySlot = new int[schema.slots().size()];
+    IntStream.range(0, slots.length)
+        .forEach(relation -> relationBySlot[slots[relation]] = relation);
     adjacent = new int[slots.length];
     for (int edge : shape.edges()) {
       adjacent[first(edge)] |= Integer.highestOneBit(edge);
@@ -149,6 +153,11 @@ public final class JoinGraph {
 
   public int slot(int relation) {
     return slots[relation];
+  }
+
+  /** The relation in a slot that the query uses. */
+  int relationIn(int slot) {
+    return relationBySlot[slot];
   }
 
   public String alias(int relation) {

@@ -8,20 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** An action is a slot, whose relation is joined to all those chosen before. */
 final class LeftDeepGame extends JoinGame {
   private final boolean cartesian;
-  private final int[] relationBySlot;
   private int chosen;
   private int reachable;
 
   LeftDeepGame(List<JoinQuery> queries, JoinMode mode, JoinOptions options) {
     super(queries, mode, options);
     cartesian = mode.cartesian();
-    relationBySlot = new int[mask.length];
   }
 
   private LeftDeepGame(LeftDeepGame sibling, @Nullable FloatBuffer screen) {
     super(sibling, screen);
     cartesian = sibling.cartesian;
-    relationBySlot = new int[mask.length];
   }
 
   @Override
@@ -31,7 +28,7 @@ final class LeftDeepGame extends JoinGame {
 
   @Override
   int joinedBy(int action) {
-    return chosen | (1 << relationBySlot[action]);
+    return chosen | (1 << graph().relationIn(action));
   }
 
   @Override
@@ -42,7 +39,6 @@ final class LeftDeepGame extends JoinGame {
     legalCount = graph.size();
     for (int relation = 0; relation < legalCount; relation++) {
       int slot = graph.slot(relation);
-      relationBySlot[slot] = relation;
       legal[relation] = slot;
       mask[slot] = true;
     }
@@ -51,7 +47,7 @@ final class LeftDeepGame extends JoinGame {
   @Override
   double play(int action) {
     JoinGraph graph = graph();
-    int relation = relationBySlot[action];
+    int relation = graph.relationIn(action);
     double reward = 0;
     if (chosen == 0) {
       Arrays.fill(mask, false);
