@@ -3,18 +3,8 @@ package dev.queryarena.agents.join;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.queryarena.InputException;
 import dev.queryarena.agents.join.Filter.Atom;
-import dev.queryarena.datasets.join.JoinSql;
 import dev.queryarena.env.join.BaseStatistics;
-import dev.queryarena.env.join.JoinGraph;
-import dev.queryarena.env.join.JoinShape;
-import dev.queryarena.schema.ColumnDef;
-import dev.queryarena.schema.ColumnType;
-import dev.queryarena.schema.Schema;
-import dev.queryarena.schema.TableDef;
-import dev.queryarena.schema.Type;
-import dev.queryarena.sql.Query;
 import dev.queryarena.sql.model.And;
 import dev.queryarena.sql.model.Call;
 import dev.queryarena.sql.model.Cast;
@@ -28,7 +18,6 @@ import dev.queryarena.sql.model.Not;
 import dev.queryarena.sql.model.Or;
 import dev.queryarena.sql.print.SqlPrinter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -66,32 +55,15 @@ public final class FilterReader {
 
   private static Map<String, List<Expression>> conditionsByAlias(BaseStatistics query) {
     Map<String, List<Expression>> conditions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    try {
-      JoinSql sql = new JoinSql(Query.parse(query.sql()), untypedSchema(query.graph()));
-      for (int i = 0; i < sql.scans().size(); i++) {
-        int relation = 1 << i;
-        conditions.put(sql.scans().get(i).alias(), sql.conditions(set -> set == relation));
-      }
-    } catch (InputException unreadable) {
-      // The format does not ask for SQL, let alone in this dialect.
-    }
+    UntypedSql.of(query)
+        .ifPresent(
+            sql -> {
+              for (int i = 0; i < sql.scans().size(); i++) {
+                int relation = 1 << i;
+                conditions.put(sql.scans().get(i).alias(), sql.conditions(set -> set == relation));
+              }
+            });
     return conditions;
-  }
-
-  /** A dataset names no types, so a column takes that of its use, as a quoted constant does. */
-  private static Schema untypedSchema(JoinGraph graph) {
-    Map<String, TableDef> tables = new LinkedHashMap<>();
-    for (JoinShape.Relation relation : graph.shape().relations()) {
-      List<ColumnDef> columns =
-          graph.schema().columns(relation.slot()).stream()
-              .map(name -> new ColumnDef(name, ColumnType.of(Type.UNKNOWN), true))
-              .toList();
-      tables.put(
-          relation.table(),
-          new TableDef(
-              relation.table(), columns, List.of(), List.of(), List.of(), List.of(), List.of()));
-    }
-    return new Schema(List.copyOf(tables.values()), List.of());
   }
 
   private Filter filter(double selectivity, List<Expression> conditions) {

@@ -56,6 +56,18 @@ class FilterReaderTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT sum(t0.c6) FROM t0, t1 WHERE t0.c7 = 'a' HAVING avg(t0.c6) > 1 ORDER BY 1",
+        "SELECT * FROM sales.t0, t1 WHERE t0.c7 = 'a'",
+        JOINED + "t0.c7 = 'a' AND extract(year FROM t0.c6) = 2020 AND own_function(t1.c7)"
+      })
+  void whatNeedsTypesDoesNotHideTheRest(String sql) {
+    assertThat(filterOfT0(sql).excludes("c7", "b")).isTrue();
+    assertThat(filterOfT0(sql).excludes("c7", "a")).isFalse();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"", "not SQL", "SELECT * FROM elsewhere", JOINED + "t0.absent = 1"})
   void textThatCannotBeReadLeavesTheSelectivity(String sql) {
     assertThat(filterOfT0(sql)).isEqualTo(filterOfT0(JOINED + "TRUE"));

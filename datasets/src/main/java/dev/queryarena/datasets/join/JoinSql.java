@@ -17,6 +17,7 @@ import dev.queryarena.sql.model.Expressions;
 import dev.queryarena.sql.model.Join;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Output;
+import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.Source;
@@ -52,7 +53,12 @@ public final class JoinSql {
    * @throws InputException unless it is one SELECT that joins tables or views by inner joins
    */
   public JoinSql(Query query, Schema schema) {
-    if (!(query.model(schema) instanceof Select block)) {
+    this(query.model(schema), schema);
+  }
+
+  /** The same for a query that is already bound. */
+  public JoinSql(Relation query, Schema schema) {
+    if (!(query instanceof Select block)) {
       throw new InputException("only one plain SELECT has a join order, not WITH, UNION or VALUES");
     }
     this.schema = schema;
