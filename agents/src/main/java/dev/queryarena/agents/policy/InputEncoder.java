@@ -100,8 +100,14 @@ public final class InputEncoder {
     }
   }
 
-  /** Makes the relations outside a set read as unfiltered, in inputs that it has just written. */
-  void hideRampsOutside(JoinGraph graph, int set, float[] inputs, int offset) {
+  /** Leaves only the set's own joins and filters in left-deep inputs that it has just written. */
+  void hideOutside(JoinGraph graph, int set, float[] inputs, int offset) {
+    int columns = graph.schema().columnCount();
+    for (int i = 0; i < copied.length; i++) {
+      if (copied[i] < columns || inputs[offset + i] < 0) {
+        inputs[offset + i] = 0;
+      }
+    }
     BitSet shown = new BitSet();
     for (int rest = set; rest != 0; rest &= rest - 1) {
       shown.set(graph.slot(JoinGraph.first(rest)));

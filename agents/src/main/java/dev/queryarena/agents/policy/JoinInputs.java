@@ -6,8 +6,8 @@ import dev.queryarena.env.join.Cardinalities;
 import dev.queryarena.env.join.JoinGame;
 
 /**
- * Describes one query's joins to a network. Filters outside a join cannot change its rows, so they
- * are hidden: a network that saw them would learn the training queries by heart.
+ * Describes one query's joins to a network. Joins and filters outside a set cannot change its rows,
+ * so they are hidden: a network that saw them would learn the training queries by heart.
  */
 public final class JoinInputs {
   /** Added to rows so that an empty result has a logarithm. */
@@ -29,7 +29,7 @@ public final class JoinInputs {
   /** Writes the inputs for a left-deep game that has joined this set. */
   public void encode(JoinGame game, int set, float[] inputs, int offset) {
     encoder.encode(game, inputs, offset);
-    encoder.hideRampsOutside(independent.graph(), set, inputs, offset);
+    encoder.hideOutside(independent.graph(), set, inputs, offset);
     int next = offset + encoder.width();
     for (int edge : cueEdges) {
       inputs[next++] = edge != 0 && (edge & ~set) == 0 ? 1 : 0;
