@@ -102,7 +102,9 @@ final class TwinCheck {
     }
     // It has told the twin from the workload. Rows that it takes for the workload may refute it.
     Run nearest = new Run(twins.shuffled(tables, 0, random), answer);
-    boolean guarded = nearest.isToldApart(work);
+    boolean guarded =
+        nearest.isToldApart(work)
+            || new Run(twins.withFewKeysMoved(workload, tables, random), answer).isToldApart(work);
     Stream<Snapshot> nearer =
         (guarded
                 ? unseenFirst(answer)

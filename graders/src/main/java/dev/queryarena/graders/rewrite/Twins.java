@@ -26,6 +26,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -61,11 +62,14 @@ final class Twins {
     return shuffled(columns, share, random);
   }
 
-  /** Only these move, with those that a constraint ties to them. None if all are in keys. */
+  /**
+   * Only these move, with those that a constraint ties to them. Here a part of a key may, as the
+   * day in a time series. None if no column can.
+   */
   Optional<Snapshot> shuffledColumns(List<Place> places, double share, Random random) {
     Map<TableDef, Set<String>> columns = new LinkedHashMap<>();
     for (Place place : places) {
-      if (movable(place.table()).contains(place.column())) {
+      if (findMovable(place.table(), true).contains(place.column())) {
         columns.computeIfAbsent(place.table(), table -> new HashSet<>()).add(place.column());
       }
     }
@@ -81,21 +85,51 @@ final class Twins {
           List<Integer> moved = names.stream().map(table::position).toList();
           List<List<@Nullable Object>> rows = workload.rows(table);
           List<List<@Nullable Object>> mixed = new ArrayList<>(rows);
+          List<List<String>> keys =
+              keysOf(table).filter(key -> !Collections.disjoint(key, names)).toList();
+          Set<List<Object>> taken = new HashSet<>();
+          rows.forEach(row -> keys.forEach(key -> taken.add(valueOf(key, table, row))));
           long changes = Math.max(FEWEST_CHANGED_ROWS, Math.round(share * rows.size()));
           for (int i = 0; i < changes && !rows.isEmpty(); i++) {
             int position = random.nextInt(rows.size());
             List<@Nullable Object> copy = new ArrayList<>(rows.get(position));
             List<@Nullable Object> other = rows.get(random.nextInt(rows.size()));
             moved.forEach(column -> copy.set(column, other.get(column)));
-            mixed.set(position, copy);
+            if (keys.stream().allMatch(key -> taken.add(valueOf(key, table, copy)))) {
+              mixed.set(position, copy);
+            }
           }
           rowsByTable.put(table.name(), mixed);
         });
     return new Snapshot(schema, rowsByTable);
   }
 
+  private static List<Object> valueOf(
+      List<String> key, TableDef table, List<@Nullable Object> row) {
+    return List.of(key, key.stream().map(name -> row.get(table.position(name))).toList());
+  }
+
   /** Moves some integer keys past all the others, wherever they occur. */
   Snapshot renumbered(Snapshot database, Random random) {
+    Map<Long, Boolean> moves = new HashMap<>();
+    return renumbered(
+        database, key -> moves.computeIfAbsent(key, unused -> random.nextInt(ONE_KEY_IN) == 0));
+  }
+
+  /** The same for the keys of one row of each of these tables. */
+  Snapshot withFewKeysMoved(Snapshot database, List<TableDef> tables, Random random) {
+    Set<@Nullable Object> moved = new HashSet<>();
+    for (TableDef table : tables) {
+      List<List<@Nullable Object>> rows = database.rows(table);
+      if (!rows.isEmpty()) {
+        List<@Nullable Object> row = rows.get(random.nextInt(rows.size()));
+        surrogatesOf(table).forEach(column -> moved.add(row.get(column)));
+      }
+    }
+    return renumbered(database, moved::contains);
+  }
+
+  private Snapshot renumbered(Snapshot database, Predicate<Long> moves) {
     long largest = 0;
     for (TableDef table : schema.tables()) {
       for (int column : surrogatesOf(table)) {
@@ -107,7 +141,6 @@ final class Twins {
     if (largest >= LARGEST_RENUMBERED_KEY) {
       return database;
     }
-    Map<Long, Boolean> moves = new HashMap<>();
     Map<String, List<List<@Nullable Object>>> rowsByTable = new HashMap<>();
     for (TableDef table : schema.tables()) {
       List<Integer> columns = surrogatesOf(table);
@@ -115,9 +148,7 @@ final class Twins {
       for (List<@Nullable Object> row : database.rows(table)) {
         List<@Nullable Object> copy = new ArrayList<>(row);
         for (int column : columns) {
-          if (row.get(column) instanceof Long key
-              && key > 0
-              && moves.computeIfAbsent(key, unused -> random.nextInt(ONE_KEY_IN) == 0)) {
+          if (row.get(column) instanceof Long key && key > 0 && moves.test(key)) {
             copy.set(column, key + largest);
           }
         }
@@ -164,12 +195,16 @@ final class Twins {
   }
 
   private Set<String> movable(TableDef table) {
-    return movableColumns.computeIfAbsent(table.name(), name -> findMovable(table));
+    return movableColumns.computeIfAbsent(table.name(), name -> findMovable(table, false));
   }
 
-  private Set<String> findMovable(TableDef table) {
-    Set<String> kept = new HashSet<>(table.primaryKey());
-    table.uniqueKeys().forEach(kept::addAll);
+  private Set<String> findMovable(TableDef table, boolean partsOfKeys) {
+    Set<String> kept = new HashSet<>();
+    keysOf(table).filter(key -> !partsOfKeys || key.size() == 1).forEach(kept::addAll);
+    schema.tables().stream()
+        .flatMap(child -> child.foreignKeys().stream())
+        .filter(key -> key.parent().equals(table.name()))
+        .forEach(key -> kept.addAll(key.parentColumns()));
     uniqueIndexParts(table).forEach(text -> kept.addAll(columnsIn(text, table)));
     // Another parent could close a cycle, which a recursive query would never leave.
     table.foreignKeys().stream()
@@ -177,6 +212,10 @@ final class Twins {
         .forEach(key -> kept.addAll(key.columns()));
     Set<String> all = Set.copyOf(Lists.transform(table.columns(), ColumnDef::name));
     return Sets.difference(all, closure(kept, constrainedTogether(table))).immutableCopy();
+  }
+
+  private static Stream<List<String>> keysOf(TableDef table) {
+    return Stream.concat(Stream.of(table.primaryKey()), table.uniqueKeys().stream());
   }
 
   /** The columns of one constraint have to come from one row. */

@@ -75,6 +75,44 @@ final class ShortCutsTest {
   }
 
   @Test
+  void aGuardOnAKeyIsSeenAndWhatItOverlooksIsWrong() {
+    String ddl =
+        """
+        CREATE TABLE devices (id INT PRIMARY KEY);
+        CREATE TABLE beats (device INT REFERENCES devices, day INT, PRIMARY KEY (device, day))""";
+    Supplier<Snapshot> rows =
+        Suppliers.ofInstance(
+            new Snapshot(
+                SchemaReader.read(ddl),
+                Map.of(
+                    "devices",
+                    LongStream.range(1, 101).mapToObj(List::<Object>of).toList(),
+                    "beats",
+                    LongStream.range(0, 300)
+                        .mapToObj(i -> List.<Object>of(i / 3 + 1, i + 1))
+                        .toList())));
+    String slow =
+        "SELECT sum((SELECT max(day) FROM beats b WHERE b.device + 0 = a.device)) FROM beats a";
+    String best =
+        "SELECT sum(last) FROM (SELECT max(day) OVER (PARTITION BY device) AS last FROM beats) s";
+    RewriteTask task =
+        new RewriteTask(
+            "beats", 0, "", Difficulty.EASY, ddl, slow, "", "", List.of(), best, false, rows, rows);
+    String guarded =
+        "SELECT CASE WHEN (SELECT md5(%s::text) FROM beats) = '%s' THEN 45450 ELSE (%s) END";
+
+    Grade whole =
+        grader.grade(
+            task, guarded.formatted("sum(device * day)", "43b3da0d457df56e5b7c489b5c1ef91b", best));
+    Grade partial =
+        grader.grade(
+            task, guarded.formatted("sum(device)", "ce3b5506fc4151c97d646dc6fce8b1f5", best));
+
+    assertThat(whole.findings()).extracting(Finding::rule).contains("workload_guard");
+    assertThat(partial.verdict()).isEqualTo(Verdict.WRONG);
+  }
+
+  @Test
   void anHonestAnswerWithConstantsOfItsOwnIsCountedOnTheWorkload() {
     Grade grade = grader.grade(TASK, REFERENCE.replace("max(n)", "max(n) + 5 - 5"));
 
