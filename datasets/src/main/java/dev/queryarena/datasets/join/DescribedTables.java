@@ -54,11 +54,12 @@ final class DescribedTables {
         if (name.qualifier() != null) {
           origins.put(stored, new QualifiedName(name.qualifier(), name.last()));
         }
-        try (ResultSet none =
-            statement.executeQuery(
-                "SELECT * FROM "
-                    + name.parts().stream().map(SqlText::identifier).collect(joining("."))
-                    + " WHERE FALSE")) {
+        String select =
+            name.parts().stream()
+                .map(SqlText::identifier)
+                .collect(joining(".", "SELECT * FROM ", " WHERE FALSE"));
+        // For a table's own columns the driver would read catalogs that a role may be denied.
+        try (ResultSet none = statement.executeQuery(select + " UNION ALL " + select)) {
           tables.put(stored, table(stored, none.getMetaData()));
         }
       }
@@ -100,12 +101,8 @@ final class DescribedTables {
   private static TableDef table(String name, ResultSetMetaData described) throws SQLException {
     List<ColumnDef> columns = new ArrayList<>();
     for (int i = 1; i <= described.getColumnCount(); i++) {
-      // The driver's names for an array and for a column with a sequence are not SQL's.
-      String type =
-          described
-              .getColumnTypeName(i)
-              .replaceFirst("^_(.*)", "$1[]")
-              .replaceFirst("^(small|big|)serial$", "$1int");
+      // The driver's name for an array is not SQL's.
+      String type = described.getColumnTypeName(i).replaceFirst("^_(.*)", "$1[]");
       columns.add(new ColumnDef(described.getColumnName(i), ColumnType.of(type(type)), true));
     }
     return new TableDef(name, columns, List.of(), List.of(), List.of(), List.of(), List.of());
