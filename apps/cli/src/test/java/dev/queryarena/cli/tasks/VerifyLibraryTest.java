@@ -23,4 +23,12 @@ class VerifyLibraryTest {
     assertThat(run.out()).as(run.err()).contains(2 * ids.size() + " ok, 0 failed, 0 unsupported");
     assertThat(run.status()).isZero();
   }
+
+  @Test
+  void soDoesEveryChallengeOnPostgres() {
+    Cli run = Cli.run("tasks", "verify", "--level=quick", "--split=challenge", "--engine=postgres");
+
+    assertThat(run.out()).as(run.err()).contains(" ok, 0 failed, 0 unsupported");
+    assertThat(run.status()).isZero();
+  }
 }
