@@ -2,6 +2,7 @@ package dev.queryarena.graders.prove;
 
 import static dev.queryarena.graders.prove.Expr.TRUE;
 import static dev.queryarena.graders.prove.Logic.not;
+import static dev.queryarena.graders.prove.Logic.same;
 
 import com.google.common.base.Suppliers;
 import dev.queryarena.schema.ColumnDef;
@@ -68,6 +69,20 @@ final class BaseTable {
   ColumnType type(int column) {
     ColumnDef declared = declared(column);
     return declared == null ? Encoding.UNKNOWN : declared.type();
+  }
+
+  /** Whether the facts say that one of its rows has the key of another row. */
+  boolean areOne(RowVariable own, RowVariable other, List<Expr> facts) {
+    return equals(other.table())
+        && keys.stream()
+            .anyMatch(
+                key ->
+                    key.columns.stream()
+                            .allMatch(
+                                c ->
+                                    facts.contains(same(own.field(c), other.field(c)))
+                                        && isNotNull(c))
+                        && premises.relyOn(key.label));
   }
 
   /** What its CHECKs say of a row. */

@@ -120,7 +120,10 @@ final class Containment {
       return true;
     } else if (splits == 0) {
       return false;
-    } else if (own.hasFold() && within.simplifyFolds()) {
+    }
+    int newestOuter =
+        outer.known.introduced.stream().mapToInt(RowVariable::number).max().orElse(-1);
+    if (own.hasFold() && within.simplifyFolds(newestOuter)) {
       return covers(within, source, likeliest, splits - 1);
     }
     Expr split = split(within, closest);

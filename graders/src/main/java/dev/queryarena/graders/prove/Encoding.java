@@ -24,8 +24,12 @@ final class Encoding {
   /** {@code extract(year FROM ...)}. */
   static final Symbol YEAR = new Symbol("year", true, true, Type.INTEGER, Encoding::startOfYear);
 
+  /** {@code extract(month FROM ...)}, which is NULL for the infinities. */
+  static final Symbol MONTH = new Symbol("month", true, false, Type.INTEGER, null);
+
   static final ColumnType UNKNOWN = ColumnType.of(Type.UNKNOWN);
 
+  private static final BigDecimal MOST_DAYS = BigDecimal.valueOf(500_000);
   private static final int LAST_YEAR = 9_999;
 
   private Encoding() {}
@@ -101,6 +105,26 @@ final class Encoding {
         : new Symbol("start of " + unit, true, true, Type.DATE, moment -> roundedUp(moment, up));
   }
 
+  /** What {@link #MONTH} comes to from one moment up to another; null if they span two years. */
+  static @Nullable Symbol monthBetween(BigDecimal from, BigDecimal until) {
+    BigDecimal days = from.divide(DAY, 0, RoundingMode.FLOOR);
+    if (days.abs().compareTo(MOST_DAYS) > 0) {
+      return null;
+    }
+    LocalDateTime start = LocalDate.ofEpochDay(days.longValue()).withDayOfYear(1).atStartOfDay();
+    return until.compareTo(micros(start.plusYears(1))) > 0
+        ? null
+        : new Symbol(
+            "months since " + start,
+            true,
+            true,
+            Type.INTEGER,
+            month ->
+                month.abs().compareTo(BigDecimal.valueOf(100)) > 0
+                    ? null
+                    : micros(start.plusMonths(month.longValue() - 1)));
+  }
+
   /** Division of integers by a positive one, which rounds toward 0. */
   static Symbol quotient(BigDecimal divisor) {
     return new Symbol(
@@ -116,7 +140,7 @@ final class Encoding {
 
   private static @Nullable BigDecimal roundedUp(BigDecimal moment, UnaryOperator<LocalDate> up) {
     BigDecimal days = moment.divide(DAY, 0, RoundingMode.CEILING);
-    return days.abs().compareTo(BigDecimal.valueOf(500_000)) > 0
+    return days.abs().compareTo(MOST_DAYS) > 0
         ? null
         : micros(up.apply(LocalDate.ofEpochDay(days.longValue())).atStartOfDay());
   }

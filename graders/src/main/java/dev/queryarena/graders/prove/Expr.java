@@ -2,6 +2,7 @@ package dev.queryarena.graders.prove;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -89,6 +90,7 @@ final class Expr implements Comparable<Expr> {
 
   private final int hash;
   private @Nullable List<Expr> ports;
+  private @Nullable Set<RowVariable> rows;
 
   @SuppressWarnings("EnumOrdinal") // Its own hash code differs from run to run.
   Expr(Kind kind, Object head, List<Expr> parts) {
@@ -193,8 +195,11 @@ final class Expr implements Comparable<Expr> {
 
   /** The rows that it uses and does not bind, in the order of their first use. */
   Set<RowVariable> rows() {
-    Set<RowVariable> rows = new LinkedHashSet<>();
-    collectRows(dangling, rows);
+    if (rows == null) {
+      Set<RowVariable> found = new LinkedHashSet<>();
+      collectRows(dangling, found);
+      rows = Collections.unmodifiableSet(found);
+    }
     return rows;
   }
 

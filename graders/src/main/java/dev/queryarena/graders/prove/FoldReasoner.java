@@ -4,24 +4,30 @@ import static dev.queryarena.graders.prove.Expr.NULL;
 import static dev.queryarena.graders.prove.Expr.TRUE;
 import static dev.queryarena.graders.prove.Expr.ZERO;
 import static dev.queryarena.graders.prove.Logic.choose;
+import static dev.queryarena.graders.prove.Logic.less;
+import static dev.queryarena.graders.prove.Logic.not;
+import static dev.queryarena.graders.prove.Logic.or;
 import static dev.queryarena.graders.prove.Logic.same;
 
+import com.google.common.collect.Sets;
 import dev.queryarena.graders.prove.Expr.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Finds out what folds come to under a reasoner's assumptions, and which of them are equal. */
 final class FoldReasoner {
-  /** How many of the folds that look most like one it is compared with. */
-  private static final int RIVALS = 2;
+  /** The steps that one question may take, in each round of asking them all. */
+  private static final List<Long> ALLOWANCES = List.of(3_000L, 30_000L, 300_000L);
 
   private final Reasoner reasoner;
   private final Set<Object> tried = new HashSet<>();
@@ -32,21 +38,43 @@ final class FoldReasoner {
 
   /** Whether it has found out something new about a fold of the formula. */
   boolean learnAbout(Expr formula) {
-    Knowledge known = reasoner.known;
-    Set<Expr> own = new LinkedHashSet<>();
-    formula.surface(Expr::isFold).forEach(f -> own.addAll(known.reduce(f).surface(Expr::isFold)));
-    return own.stream().anyMatch(this::findWitness)
-        || unifyAny(own, own)
-        || unifyAny(own, assumedFolds())
-        || own.stream().anyMatch(this::simplify);
+    Set<Expr> own = foldsOf(formula);
+    if (own.stream().anyMatch(this::findWitness)) {
+      return true;
+    }
+    Set<Expr> assumed = assumedFolds();
+    List<List<Expr>> pairs =
+        Summand.concat(FoldPairs.alike(own, own), FoldPairs.alike(own, assumed));
+    Set<List<Expr>> aligned =
+        FoldPairs.aligned(reasoner.known.reduce(formula), reasoner.known.rewrites.keySet());
+    // The right question is mostly quick, and the wrong ones are slow to fail.
+    for (long steps : ALLOWANCES) {
+      if (aligned.stream().anyMatch(pair -> unify(pair, 10 * steps))
+          || pairs.stream().anyMatch(pair -> unify(pair, steps))) {
+        return true;
+      }
+      if (own.stream().anyMatch(fold -> ask(fold, steps, () -> simplify(fold)))) {
+        return true;
+      }
+    }
+    return reasoner.mayExpand() && Sets.union(own, assumed).stream().anyMatch(this::spellOut);
   }
 
-  boolean simplifyAll() {
+  /** Simplifies the assumed folds that use a row newer than this one. */
+  boolean simplifyAll(int oldest) {
     boolean learnt = false;
-    for (Expr fold : assumedFolds()) {
-      learnt |= !fold.is(Kind.EXISTS) && simplify(fold);
+    for (Expr fold : Sets.filter(assumedFolds(), fold -> fold.newest > oldest)) {
+      learnt |= !fold.is(Kind.EXISTS) && ask(fold, ALLOWANCES.get(1), () -> simplify(fold));
     }
     return learnt;
+  }
+
+  private Set<Expr> foldsOf(Expr formula) {
+    Set<Expr> folds = new LinkedHashSet<>();
+    for (Expr fold : formula.surface(Expr::isFold)) {
+      folds.addAll(reasoner.known.reduce(fold).surface(Expr::isFold));
+    }
+    return folds;
   }
 
   private Set<Expr> assumedFolds() {
@@ -66,41 +94,77 @@ final class FoldReasoner {
         && learn(fold, TRUE);
   }
 
-  private boolean unifyAny(Set<Expr> folds, Set<Expr> others) {
-    List<List<Expr>> pairs = new ArrayList<>();
-    for (Expr fold : folds) {
-      others.stream()
-          .filter(other -> other.is(fold.kind) && other.head.equals(fold.head))
-          .filter(other -> !other.contains(fold) && !fold.contains(other))
-          .map(other -> List.of(fold, other))
-          .sorted(Comparator.comparingInt(FoldReasoner::distance))
-          .limit(RIVALS)
-          .forEach(pairs::add);
+  /** A question that has been answered is not asked again. */
+  private boolean ask(Object topic, long steps, BooleanSupplier question) {
+    if (tried.contains(topic) || !reasoner.mayCompare()) {
+      return false;
     }
-    pairs.sort(Comparator.comparingInt(FoldReasoner::distance));
-    for (List<Expr> pair : pairs) {
-      if (tried.add(Set.copyOf(pair))
-          && reasoner.mayCompare()
-          && Containment.areEqual(reasoner.comparing(), pair.get(0).parts, pair.get(1).parts)) {
-        return learn(pair.get(0), pair.get(1));
-      }
-    }
-    return false;
+    Optional<Boolean> answer = reasoner.known.premises.within(steps, question);
+    answer.ifPresent(given -> tried.add(topic));
+    return answer.orElse(false);
   }
 
-  private static int distance(List<Expr> pair) {
-    return Long.bitCount(pair.get(0).looks ^ pair.get(1).looks)
-        + 4 * Long.bitCount(valueLooks(pair.get(0)) ^ valueLooks(pair.get(1)));
+  /** Most pairs are equal whatever is assumed, and come up many times with other rows. */
+  private boolean unify(List<Expr> pair, long steps) {
+    Expr one = pair.get(0);
+    Expr other = pair.get(1);
+    Set<Expr> topic = Set.copyOf(pair);
+    if (tried.contains(topic) || !reasoner.mayCompare()) {
+      return false;
+    }
+    Premises premises = reasoner.known.premises;
+    Expr both = FoldPairs.closed(one, other);
+    if (!premises.equalFolds.containsKey(both)) {
+      premises
+          .within(
+              steps, () -> Containment.areEqual(reasoner.comparingAfresh(), one.parts, other.parts))
+          .ifPresent(
+              always -> {
+                premises.equalFolds.put(both, always);
+                premises.equalFolds.put(FoldPairs.closed(other, one), always);
+              });
+    }
+    if (!premises.equalFolds.getOrDefault(both, false)
+        && !ask(
+            topic,
+            steps,
+            () -> Containment.areEqual(reasoner.comparing(), one.parts, other.parts))) {
+      return false;
+    }
+    tried.add(topic);
+    if (one.is(Kind.TOTAL)) {
+      // Equal bags are empty together, which is what makes a sum NULL.
+      boolean fewer = one.parts.size() < other.parts.size();
+      learn(Folds.anyRow((fewer ? one : other).parts), Folds.anyRow((fewer ? other : one).parts));
+    }
+    return learn(one, other);
   }
 
-  private static long valueLooks(Expr fold) {
-    return fold.parts.stream().mapToLong(branch -> branch.part(2).looks).reduce(0, (a, b) -> a | b);
+  /** Says in terms of rows what it is to be the least or the greatest, or to count two. */
+  private boolean spellOut(Expr fold) {
+    Knowledge known = reasoner.known;
+    boolean extreme = fold.is(Kind.MIN) || fold.is(Kind.MAX);
+    if (!(extreme || Folds.isCount(fold)) || !known.spelt.add(fold)) {
+      return false;
+    }
+    List<Summand> bag =
+        fold.parts.stream().map(part -> Summand.open(part, known.premises)).toList();
+    if (!extreme) {
+      Expr two = Folds.anyTwo(bag, (one, other) -> TRUE, known.premises);
+      known.learn(Logic.either(less(fold, Expr.of(2)), not(two), two));
+      return true;
+    }
+    Function<Summand, Expr> beats =
+        row -> fold.is(Kind.MIN) ? less(row.term(0), fold) : less(fold, row.term(0));
+    Expr any = Folds.anyRow(fold.parts);
+    any.surface(Expr::isFold).forEach(this::findWitness);
+    known.learn(not(Folds.exists(Summand.filter(bag, beats))));
+    known.learn(or(not(any), Folds.exists(Summand.filter(bag, row -> same(row.term(0), fold)))));
+    reasoner.learnFromForbiddenRows();
+    return true;
   }
 
   private boolean simplify(Expr fold) {
-    if (!tried.add(fold) || !reasoner.mayCompare()) {
-      return false;
-    }
     Premises premises = reasoner.known.premises;
     Reasoner outer = reasoner.comparing();
     List<Expr> possible = new ArrayList<>();

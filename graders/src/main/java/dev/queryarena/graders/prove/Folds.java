@@ -47,6 +47,11 @@ final class Folds {
 
   /** MIN or MAX of the first column. */
   static Expr extreme(Kind kind, List<Summand> bag, Premises premises) {
+    // What a join reads from a group is then what a correlated subquery gives.
+    Expr only = bag.size() == 1 ? bag.get(0).fromOutside(bag.get(0).term(0)).orElse(null) : null;
+    if (only != null) {
+      return choose(exists(bag), only, NULL);
+    }
     List<Expr> branches = new ArrayList<>();
     for (Summand summand : bag) {
       Expr value = summand.term(0);

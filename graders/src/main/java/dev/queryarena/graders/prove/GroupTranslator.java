@@ -241,11 +241,12 @@ final class GroupTranslator {
     return aggregate.is("max") || aggregate.is("bool_or") ? Kind.MAX : null;
   }
 
-  private static Meaning aggregate(Aggregate aggregate, List<Summand> members, Valuation at) {
+  private static Meaning aggregate(Aggregate aggregate, List<Summand> rows, Valuation at) {
     Premises premises = at.premises();
     if (!isInterpreted(aggregate)) {
-      return unknownAggregate(aggregate, members, at);
+      return unknownAggregate(aggregate, rows, at);
     }
+    List<Summand> members = rows.stream().map(Summand::pinned).toList();
     List<Summand> present =
         Summand.filter(members, row -> and(Lists.transform(row.terms(), Logic::notNull)));
     Kind extreme = extreme(aggregate);

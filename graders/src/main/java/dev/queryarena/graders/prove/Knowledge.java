@@ -20,31 +20,18 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Formulas that are assumed, and what follows from them and the schema without a case split. It
  * holds them as a rewriting of terms to simpler equal ones, and of formulas to TRUE or FALSE.
  */
 final class Knowledge {
-  /** The constants that a term lies between. An end is null where none is known. */
-  private record Span(
-      @Nullable BigDecimal low, boolean aboveLow, @Nullable BigDecimal high, boolean belowHigh) {
-    static final Span ALL = new Span(null, false, null, false);
-
-    boolean isBelow(BigDecimal number, boolean strictly) {
-      return high != null && high.compareTo(number) < (belowHigh || !strictly ? 1 : 0);
-    }
-
-    boolean isAbove(BigDecimal number, boolean strictly) {
-      return low != null && number.compareTo(low) < (aboveLow || !strictly ? 1 : 0);
-    }
-  }
-
   final Premises premises;
 
   /** The rows that are known to exist, without those that were found to be one of the others. */
@@ -59,8 +46,11 @@ final class Knowledge {
   /** Every row that {@link #assumed} has brought in. */
   final List<RowVariable> introduced;
 
+  /** The folds whose definitions have been taken note of. */
+  final Set<Expr> spelt;
+
   final Map<Expr, Expr> rewrites;
-  private final Map<Expr, Span> spans;
+  private final Map<Expr, TermBounds> spans;
   private final Map<RowVariable, RowVariable> aliases;
   private final Map<Expr, Expr> reduced = new HashMap<>();
   private final Deque<Runnable> pending = new ArrayDeque<>();
@@ -73,6 +63,7 @@ final class Knowledge {
     clauses = new ArrayList<>();
     assumed = new ArrayList<>();
     introduced = new ArrayList<>();
+    spelt = new HashSet<>();
     rewrites = new LinkedHashMap<>();
     spans = new HashMap<>();
     aliases = new HashMap<>();
@@ -85,6 +76,7 @@ final class Knowledge {
     clauses = new ArrayList<>(other.clauses);
     assumed = new ArrayList<>(other.assumed);
     introduced = new ArrayList<>(other.introduced);
+    spelt = new HashSet<>(other.spelt);
     rewrites = new LinkedHashMap<>(other.rewrites);
     spans = new HashMap<>(other.spans);
     aliases = new HashMap<>(other.aliases);
@@ -104,6 +96,12 @@ final class Knowledge {
   /** Takes note that two terms, or two formulas, have been shown to be equal. */
   void learn(Expr one, Expr other) {
     pending.add(() -> equate(one, other));
+    settle();
+  }
+
+  /** Takes note of a formula that follows from what is assumed. */
+  void learn(Expr formula) {
+    later(formula);
     settle();
   }
 
@@ -152,7 +150,10 @@ final class Knowledge {
           number != null
               ? span(one).isAbove(number, true) || span(one).isBelow(number, true)
               : isKnownBelow(one, other) || isKnownBelow(other, one);
-      return decided(false, apart || (other.equals(NULL) && span(one).high != null), term);
+      return decided(false, apart || (other.equals(NULL) && span(one).high() != null), term);
+    } else if (Encoding.MONTH.equals(term.head)) {
+      Symbol month = span(term.part(0)).month();
+      return month == null ? term : reduce(month.of(term.parts));
     }
     return term;
   }
@@ -165,8 +166,8 @@ final class Knowledge {
     return TRUE.equals(rewrites.get(Expr.node(Kind.LESS, List.of(one, other))));
   }
 
-  private Span span(Expr term) {
-    return spans.getOrDefault(term, Span.ALL);
+  private TermBounds span(Expr term) {
+    return spans.getOrDefault(term, TermBounds.ALL);
   }
 
   private void introduce(List<RowVariable> further, Expr formula) {
@@ -240,21 +241,25 @@ final class Knowledge {
       }
       return;
     }
-    Span span = span(term);
+    TermBounds span = span(term);
     boolean upper = (high.number() != null) == holds;
     spans.put(
         term,
         upper
-            ? new Span(span.low, span.aboveLow, number, holds)
-            : new Span(number, holds, span.high, span.belowHigh));
+            ? new TermBounds(span.low(), span.aboveLow(), number, holds)
+            : new TermBounds(number, holds, span.high(), span.belowHigh()));
     retake(
         stale ->
             stale.contains(term)
-                && !stale.surface(part -> part.is(Kind.IF) && part.contains(term)).isEmpty());
+                && !stale.surface(part -> turnsOnBounds(part) && part.contains(term)).isEmpty());
     if (!upper && number.signum() > 0 && Folds.isCount(term)) {
       later(Folds.anyRow(term.parts));
     }
     tighten(term);
+  }
+
+  private static boolean turnsOnBounds(Expr term) {
+    return term.is(Kind.IF) || Encoding.MONTH.equals(term.head);
   }
 
   private void takeDifference(Expr term, Expr other) {
@@ -275,8 +280,8 @@ final class Knowledge {
 
   /** Finds a value that the bounds leave as the only one, or moves past one that is excluded. */
   private void tighten(Expr term) {
-    BigDecimal low = span(term).low;
-    if (low != null && !span(term).aboveLow) {
+    BigDecimal low = span(term).low();
+    if (low != null && !span(term).aboveLow()) {
       Expr least = Expr.of(low);
       if (reduce(less(least, term)).equals(FALSE)) {
         later(same(term, least));
@@ -318,8 +323,10 @@ final class Knowledge {
     Expr other = reduce(second);
     if (one.equals(other)) {
       return;
-    } else if (one.isFold() && (other.is(Kind.IF) || other.isFold()) && !other.contains(one)) {
-      boolean forward = other.is(Kind.IF) || one.compareTo(other) > 0;
+    } else if (one.isFold()
+        && (other.is(Kind.IF) || other.isFold() || isFormula(other))
+        && !other.contains(one)) {
+      boolean forward = !other.isFold() || one.compareTo(other) > 0;
       rewrite(forward ? one : other, forward ? other : one);
     } else if (!isFormula(first) && !isFormula(second)) {
       take(reduce(same(one, other)));

@@ -89,9 +89,16 @@ final class Logic {
     if (condition.is(Kind.CONSTANT) || then.equals(otherwise)) {
       return condition.equals(FALSE) ? otherwise : then;
     }
-    return condition.is(Kind.NOT)
-        ? choose(condition.part(0), otherwise, then)
-        : Expr.node(Kind.IF, List.of(condition, then, otherwise));
+    if (condition.is(Kind.NOT)) {
+      return choose(condition.part(0), otherwise, then);
+    } else if (then.is(Kind.IF) && then.part(0).equals(condition)) {
+      return choose(condition, then.part(1), otherwise);
+    } else if (then.is(Kind.TOTAL)
+        && otherwise.equals(Expr.ZERO)
+        && condition.equals(Folds.anyRow(then.parts))) {
+      return then;
+    }
+    return Expr.node(Kind.IF, List.of(condition, then, otherwise));
   }
 
   /** One of two formulas. */

@@ -30,7 +30,12 @@ import java.util.List;
 record Outline(List<Summand> bag, List<SortKey> order, List<Expr> limit, Risks risks) {
   private static final List<Expr> NO_LIMIT = List.of(ZERO, NULL, FALSE);
 
-  static Outline of(Relation query, Premises premises) {
+  /**
+   * Translates a query.
+   *
+   * @param cut the rows past its LIMIT are to be left out of the bag, as a subquery's are
+   */
+  static Outline of(Relation query, boolean cut, Premises premises) {
     Risks risks = new Risks();
     Valuation at = Valuation.outermost(premises, risks);
     Relation body = query;
@@ -42,6 +47,10 @@ record Outline(List<Summand> bag, List<SortKey> order, List<Expr> limit, Risks r
       return new Outline(RelationTranslator.bag(body, at), List.of(), NO_LIMIT, risks);
     }
     List<Summand> bag = RelationTranslator.unlimited(select, at);
+    if (cut) {
+      return new Outline(
+          RelationTranslator.limited(select, bag, at), select.order(), NO_LIMIT, risks);
+    }
     Limit limit = select.limit();
     Expr offset = limit.offset() == null ? ZERO : ScalarTranslator.value(limit.offset(), at).term();
     Expr count = limit.count() == null ? NULL : ScalarTranslator.value(limit.count(), at).term();

@@ -1,7 +1,5 @@
 package dev.queryarena.graders.prove;
 
-import static dev.queryarena.graders.prove.Logic.same;
-
 import dev.queryarena.schema.ColumnType;
 import java.math.BigDecimal;
 
@@ -23,8 +21,7 @@ final class Overflow {
     if (room.compareTo(UNBOUNDED) < 0 && largest(term).compareTo(room) > 0) {
       at.risks().mayOverflow = true;
       if (room.compareTo(ROOMY) < 0 || !Folds.hasTotal(term)) {
-        Expr beyond = same(Symbol.plain("beyond " + room).of(term), Expr.TRUE);
-        at.risks().overflows.add(new Risks.Risk(at.guard(), beyond, Expr.TRUE));
+        at.overflowsIfBeyond(room.toString(), term);
       }
     }
   }

@@ -10,7 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** What one attempt at a proof may rely on and spend, and what it has relied on. */
@@ -21,10 +23,13 @@ final class Premises {
   /** The constraints that have been consulted, whether or not the proof needs them. */
   final Set<String> used = new LinkedHashSet<>();
 
+  /** Whether two folds are known to be equal for any rows, by a branch that has both. */
+  final Map<Expr, Boolean> equalFolds = new HashMap<>();
+
   private final Predicate<String> allowed;
   private final Map<String, BaseTable> tables = new HashMap<>();
   private final Map<BaseTable, Relation> opaque = new LinkedHashMap<>();
-  private final long steps;
+  private long steps;
   private long spent;
   private int rows;
 
@@ -43,6 +48,22 @@ final class Premises {
     spent += more;
     if (spent > steps) {
       throw new Unprovable("out of steps");
+    }
+  }
+
+  /** The answer to a question, unless that takes more than so many steps. */
+  Optional<Boolean> within(long most, BooleanSupplier question) {
+    long all = steps;
+    steps = Math.min(all, spent + most);
+    try {
+      return Optional.of(question.getAsBoolean());
+    } catch (Unprovable stopped) {
+      if (spent > all || spent <= steps) {
+        throw stopped;
+      }
+      return Optional.empty();
+    } finally {
+      steps = all;
     }
   }
 

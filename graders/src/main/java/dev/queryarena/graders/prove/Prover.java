@@ -5,6 +5,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.model.Column;
+import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scan;
@@ -27,7 +28,12 @@ public final class Prover {
   public static final Prover THOROUGH = new Prover(400_000, true);
 
   /** For a step of training. It gives up within milliseconds, and never loads Z3. */
-  public static final Prover QUICK = new Prover(10_000, false);
+  public static final Prover QUICK = new Prover(5_000, false);
+
+  /** A search takes less time on small queries, and a failed attempt must stay small beside it. */
+  private static final long STEPS_PER_NODE = 300;
+
+  private static final long STEPS_FOR_Z3 = 15_000;
 
   private final long steps;
   private final boolean withZ3;
@@ -56,9 +62,10 @@ public final class Prover {
       return Optional.empty();
     }
     Pair pair = new Pair(schema, original, rewrite);
-    Finding finding = attempt(pair, constraint -> true, false);
+    int nodes = original.all(Node.class).size() + rewrite.all(Node.class).size();
+    Finding finding = attempt(pair, constraint -> true, (STEPS_PER_NODE + nodes) * nodes, false);
     if (finding.risks == null && finding.wantedZ3 && withZ3) {
-      finding = attempt(pair, constraint -> true, true);
+      finding = attempt(pair, constraint -> true, finding.premises.spent() + STEPS_FOR_Z3, true);
     }
     Finding found = finding;
     return Optional.ofNullable(found.risks)
@@ -75,13 +82,17 @@ public final class Prover {
   private record Finding(
       @Nullable Risks risks, Premises premises, boolean live, boolean wantedZ3) {}
 
-  private Finding attempt(Pair pair, Predicate<String> allowed, boolean live) {
+  private Finding attempt(Pair pair, Predicate<String> allowed, long most, boolean live) {
     try (ArithmeticSolver arithmetic = new ArithmeticSolver(live)) {
-      Premises premises = new Premises(pair.schema, allowed, arithmetic, steps);
+      Premises premises = new Premises(pair.schema, allowed, arithmetic, Math.min(steps, most));
       Risks risks = null;
       try {
-        Outline original = Outline.of(pair.original, premises);
-        Outline rewrite = Outline.of(pair.rewrite, premises);
+        Outline original = Outline.of(pair.original, false, premises);
+        Outline rewrite = Outline.of(pair.rewrite, false, premises);
+        if (!original.limit().equals(rewrite.limit())) {
+          original = Outline.of(pair.original, true, premises);
+          rewrite = Outline.of(pair.rewrite, true, premises);
+        }
         if (original.allows(rewrite, premises)) {
           rewrite.risks().dropHarmless(premises);
           risks = rewrite.risks().areAmong(original.risks(), premises) ? rewrite.risks() : null;
@@ -116,8 +127,8 @@ public final class Prover {
 
   private boolean holdsWith(Pair pair, Set<String> constraints, Finding found) {
     try {
-      Prover brief = new Prover(2 * found.premises.spent() + 1_000, withZ3);
-      return brief.attempt(pair, constraints::contains, found.live).risks != null;
+      long most = 2 * found.premises.spent() + 1_000;
+      return attempt(pair, constraints::contains, most, found.live).risks != null;
     } catch (RuntimeException | StackOverflowError | LinkageError fault) {
       return false;
     }

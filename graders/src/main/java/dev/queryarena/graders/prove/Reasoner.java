@@ -61,9 +61,19 @@ final class Reasoner {
     return nesting < MOST_NESTED;
   }
 
+  /** Spelling folds out is seldom of use inside others, and multiplies the work there. */
+  boolean mayExpand() {
+    return nesting <= 1;
+  }
+
   /** One with the same knowledge, for the inside of a fold. */
   Reasoner comparing() {
     return new Reasoner(known, sought, nesting + 1);
+  }
+
+  /** One that knows nothing, for the inside of a fold. */
+  Reasoner comparingAfresh() {
+    return new Reasoner(new Knowledge(known.premises), List.of(), nesting + 1);
   }
 
   /** One with the same knowledge, that compares no folds. */
@@ -90,9 +100,9 @@ final class Reasoner {
     return refutes(topic, true, false);
   }
 
-  /** Takes note of what the folds in the assumptions come to, and says whether that was news. */
-  boolean simplifyFolds() {
-    return folds.simplifyAll();
+  /** Takes note of what the assumed folds of newer rows come to, and says whether that was news. */
+  boolean simplifyFolds(int oldest) {
+    return folds.simplifyAll(oldest) || learnFromForbiddenRows();
   }
 
   /**
@@ -100,7 +110,7 @@ final class Reasoner {
    * @param fresh the folds of the topic have not been looked at under these assumptions
    */
   private boolean refutes(Expr topic, boolean deep, boolean fresh) {
-    if (known.isImpossible() || (deep && findsForbiddenRow())) {
+    if (known.isImpossible() || (deep && (forbidsItsRows() || findsForbiddenRow()))) {
       return true;
     }
     Set<Expr> subjects = subjects(topic);
@@ -155,10 +165,36 @@ final class Reasoner {
     return List.of();
   }
 
+  /** Whether the rows that must not exist leave the known ones no values to have. */
+  private boolean forbidsItsRows() {
+    if (forbidden().isEmpty() || sought.size() >= DEEPEST) {
+      return false;
+    }
+    Reasoner trial = given(TRUE);
+    return trial.learnFromForbiddenRows() && trial.known.isImpossible();
+  }
+
   private boolean findsForbiddenRow() {
     if (sought.size() >= DEEPEST) {
       return false;
     }
+    return forbidden().stream().anyMatch(exists -> seek(exists).find(witness -> true));
+  }
+
+  /**
+   * Where known rows meet all the conditions but one of a row that must not exist, takes note that
+   * they fail that one. It says whether that was news.
+   */
+  boolean learnFromForbiddenRows() {
+    List<Expr> unmet = new ArrayList<>();
+    for (Expr exists : forbidden()) {
+      unmet.addAll(seek(exists).nearMisses());
+    }
+    known.learn(not(or(unmet)));
+    return !unmet.isEmpty();
+  }
+
+  private List<Expr> forbidden() {
     List<Expr> forbidden = new ArrayList<>();
     known.rewrites.forEach(
         (term, value) -> {
@@ -166,12 +202,11 @@ final class Reasoner {
             forbidden.add(term);
           }
         });
-    for (Expr exists : Lists.reverse(forbidden)) {
-      Reasoner seeker = new Reasoner(known, Summand.concat(sought, List.of(exists)), nesting);
-      if (new WitnessSearch(seeker, exists.part(0), List.of()).find(witness -> true)) {
-        return true;
-      }
-    }
-    return false;
+    return Lists.reverse(forbidden);
+  }
+
+  private WitnessSearch seek(Expr exists) {
+    Reasoner seeker = new Reasoner(known, Summand.concat(sought, List.of(exists)), nesting);
+    return new WitnessSearch(seeker, exists.part(0), List.of());
   }
 }

@@ -110,7 +110,8 @@ final class RelationTranslator {
     List<Expression> values =
         Summand.concat(BagOrder.columns(List.of(), select.order()), select.values());
     if (select.distinctOn().isEmpty()) {
-      return select.distinct() ? Summand.distinct(stage.select(values)) : stage.select(values);
+      return Summand.merged(
+          select.distinct() ? Summand.distinct(stage.select(values)) : stage.select(values));
     }
     List<SortKey> rest =
         select.order().stream().filter(key -> !select.distinctOn().contains(key.value())).toList();
@@ -125,7 +126,7 @@ final class RelationTranslator {
   }
 
   /** A row is kept according to how many come before it. */
-  private static List<Summand> limited(Select select, List<Summand> rows, Valuation at) {
+  static List<Summand> limited(Select select, List<Summand> rows, Valuation at) {
     Limit limit = select.limit();
     long offset = bound(limit.offset(), 0, at);
     long count = bound(limit.count(), Long.MAX_VALUE, at);

@@ -33,12 +33,10 @@ import dev.queryarena.sql.model.Scalar;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Translates values. What it does not know becomes a function that is equal only to itself. */
 final class ScalarTranslator {
@@ -183,9 +181,9 @@ final class ScalarTranslator {
         && (call.is("+") || call.is("-") || call.is("*") || call.is("/"))) {
       return arithmetic(call, at);
     }
-    Symbol stairs = stairs(call);
-    if (stairs != null) {
-      return Meaning.plain(stairs.of(value(call.argument(call.arguments().size() - 1), at).term()));
+    Expr known = KnownFunctions.term(call, at);
+    if (known != null) {
+      return Meaning.plain(known);
     }
     boolean strict = routine.has(Trait.STRICT);
     Symbol symbol =
@@ -213,25 +211,6 @@ final class ScalarTranslator {
   private static boolean isTemporal(Type operand, Type result) {
     return Stream.of(operand, result)
         .anyMatch(type -> type.category() == Type.Category.DATETIME || type.equals(Type.INTERVAL));
-  }
-
-  /** The function of the last argument that the call comes to, if that rises in steps. */
-  private static @Nullable Symbol stairs(Call call) {
-    List<Expression> arguments = call.arguments();
-    if (arguments.isEmpty()
-        || !Encoding.isLocalMoment(arguments.get(arguments.size() - 1).type())) {
-      return null;
-    }
-    String unit =
-        call.argument(0) instanceof Literal literal && literal.value() instanceof String text
-            ? text.toLowerCase(Locale.ROOT)
-            : "";
-    if (call.is("extract") && unit.equals("year")) {
-      return Encoding.YEAR;
-    }
-    return call.is("date_trunc")
-        ? Encoding.truncation(unit)
-        : call.is("date") ? Encoding.truncation("day") : null;
   }
 
   private static Meaning construct(Call call, Valuation at) {
@@ -342,6 +321,9 @@ final class ScalarTranslator {
           : digits != null && digits.intValue() <= target.scale()) {
         return new Meaning(value.term(), Encoding.fixedForm(target));
       }
+    } else if (from.equals(Type.BOOLEAN) && to.equals(Type.INTEGER)) {
+      ConditionTranslator.Truth truth = ConditionTranslator.truth(cast.operand(), at);
+      return Meaning.plain(choose(truth.yes(), ONE, choose(truth.no(), ZERO, NULL)));
     } else if (from.isString() && Encoding.isText(to) && fits(source, target)) {
       return Meaning.plain(value(cast.operand(), at).term());
     } else if (Encoding.isLocalMoment(from) && Encoding.isLocalMoment(to) && !target.isSized()) {

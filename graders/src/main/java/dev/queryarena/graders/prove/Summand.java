@@ -12,8 +12,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -67,6 +69,27 @@ record Summand(List<RowVariable> rows, Expr condition, Expr key, List<Meaning> v
     return distinct;
   }
 
+  /** With one summand for all that have the same key and values, as an outer join's groups do. */
+  static List<Summand> merged(List<Summand> bag) {
+    Map<List<Object>, Summand> merged = new LinkedHashMap<>();
+    bag.forEach(each -> merged.merge(List.of(each.key, each.values), each, Summand::or));
+    return List.copyOf(merged.values());
+  }
+
+  private Summand or(Summand other) {
+    List<RowVariable> shared = rows.stream().filter(other.rows::contains).toList();
+    List<Expr> common = new ArrayList<>(Logic.conjuncts(condition));
+    common.retainAll(Logic.conjuncts(other.condition));
+    List<Summand> cases = new ArrayList<>();
+    for (Summand each : List.of(this, other)) {
+      List<Expr> rest = new ArrayList<>(Logic.conjuncts(each.condition));
+      rest.removeAll(common);
+      List<RowVariable> own = each.rows.stream().filter(row -> !shared.contains(row)).toList();
+      cases.add(new Summand(own, and(rest), key, List.of()));
+    }
+    return new Summand(shared, and(and(common), Folds.exists(cases)), key, values);
+  }
+
   Summand copy(Premises premises) {
     premises.spend(condition.size / 4 + values.size());
     Renaming renaming = Renaming.fresh(rows, premises);
@@ -91,7 +114,7 @@ record Summand(List<RowVariable> rows, Expr condition, Expr key, List<Meaning> v
     for (Expr branch : branches) {
       List<Expr> leaves =
           leaves(branch.part(1)).stream()
-              .filter(leaf -> !leaf.is(Kind.CONSTANT))
+              .filter(leaf -> leaf.dangling > 0)
               .distinct()
               .sorted()
               .toList();
@@ -151,6 +174,42 @@ record Summand(List<RowVariable> rows, Expr condition, Expr key, List<Meaning> v
 
   Summand where(Expr further) {
     return new Summand(rows, and(condition, further), key, values);
+  }
+
+  /** Without each row that a key shows to be one of the rows around it. */
+  Summand pinned() {
+    for (RowVariable own : rows) {
+      for (RowVariable outer : condition.rows()) {
+        if (!rows.contains(outer) && own.table().areOne(own, outer, Logic.conjuncts(condition))) {
+          Renaming renaming = new Renaming(Map.of(own, outer));
+          return new Summand(
+                  rows.stream().filter(row -> !row.equals(own)).toList(),
+                  renaming.apply(condition),
+                  renaming.apply(key),
+                  values.stream().map(value -> value.renamed(renaming)).toList())
+              .pinned();
+        }
+      }
+    }
+    return this;
+  }
+
+  /** The term in words of the rows around this summand alone, if its equations allow. */
+  Optional<Expr> fromOutside(Expr term) {
+    Map<Expr, Expr> equal = new HashMap<>();
+    for (Expr fact : Logic.conjuncts(condition)) {
+      for (int side = 0; fact.is(Kind.SAME) && side < 2; side++) {
+        if (Collections.disjoint(fact.part(side).rows(), rows)) {
+          equal.put(fact.part(1 - side), fact.part(side));
+        }
+      }
+    }
+    return Optional.of(replaced(term, equal)).filter(t -> Collections.disjoint(t.rows(), rows));
+  }
+
+  private static Expr replaced(Expr term, Map<Expr, Expr> equal) {
+    Expr other = term.newest == 0 ? term : equal.get(term);
+    return other != null ? other : term.map(part -> replaced(part, equal));
   }
 
   Summand withKey(Expr other) {

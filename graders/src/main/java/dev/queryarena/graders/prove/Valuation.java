@@ -65,6 +65,13 @@ record Valuation(
     }
   }
 
+  /** Takes note that the query fails here if the value is out of a range. */
+  void overflowsIfBeyond(String range, Expr value) {
+    Expr beyond = Logic.same(Symbol.plain("beyond " + range).of(value), TRUE);
+    risks.mayOverflow = true;
+    risks.overflows.add(new Risks.Risk(guard, beyond, TRUE));
+  }
+
   /** Takes note that the engine has a choice at this node if the condition holds. */
   void choosesIf(Node node, Expr condition) {
     if (!new Reasoner(premises).proves(not(condition))) {

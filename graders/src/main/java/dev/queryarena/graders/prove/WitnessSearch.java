@@ -1,6 +1,7 @@
 package dev.queryarena.graders.prove;
 
 import static dev.queryarena.graders.prove.Expr.FALSE;
+import static dev.queryarena.graders.prove.Expr.TRUE;
 import static dev.queryarena.graders.prove.Logic.same;
 import static dev.queryarena.graders.prove.Logic.tuple;
 import static java.util.Objects.requireNonNull;
@@ -45,6 +46,10 @@ final class WitnessSearch {
 
   /** Whether there is a witness that the caller accepts. */
   boolean find(Predicate<Renaming> accept) {
+    return prepare() && extend(0, accept);
+  }
+
+  private boolean prepare() {
     List<RowVariable> bound = ((Expr.Bound) branch.head).rows();
     addParents(bound);
     for (RowVariable row : bound) {
@@ -56,7 +61,16 @@ final class WitnessSearch {
       candidates.put(row, Lists.reverse(own));
     }
     plan(bound);
-    return extend(0, accept);
+    return true;
+  }
+
+  /** For each choice of rows that plainly meets all the conditions but one, that one. */
+  List<Expr> nearMisses() {
+    List<Expr> unmet = new ArrayList<>();
+    if (prepare()) {
+      collectMisses(0, TRUE, unmet);
+    }
+    return unmet;
   }
 
   /** The open condition that stopped the choice which got furthest. */
@@ -114,7 +128,7 @@ final class WitnessSearch {
       if (goal.hasFold()) {
         last.add(goal);
       } else {
-        waiting.put(goal, goal.dangling == 0 ? new HashSet<>() : goal.rows());
+        waiting.put(goal, new HashSet<>(goal.dangling == 0 ? Set.of() : goal.rows()));
       }
     }
     List<RowVariable> left = new ArrayList<>(bound);
@@ -145,6 +159,29 @@ final class WitnessSearch {
       }
     }
     return promise;
+  }
+
+  private void collectMisses(int done, Expr openSoFar, List<Expr> unmet) {
+    reasoner.known.premises.spend(2);
+    Renaming renaming = new Renaming(chosen);
+    Expr open = openSoFar;
+    for (Expr test : tests.get(done)) {
+      Expr goal = reasoner.known.reduce(renaming.apply(test));
+      if (!goal.equals(TRUE) && !reasoner.known.clauses.contains(goal)) {
+        if (goal.equals(FALSE) || !open.equals(TRUE)) {
+          return;
+        }
+        open = goal;
+      }
+    }
+    if (done == order.size()) {
+      unmet.add(open);
+      return;
+    }
+    for (RowVariable candidate : requireNonNull(candidates.get(order.get(done)))) {
+      chosen.put(order.get(done), candidate);
+      collectMisses(done + 1, open, unmet);
+    }
   }
 
   private boolean extend(int done, Predicate<Renaming> accept) {

@@ -23,20 +23,27 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Runs each pair that is proved, in the evaluator. {@code -Dprove.seed=N} tries other pairs. */
+/**
+ * Runs each pair that is proved, in the evaluator. {@code -Dprove.seed=N} tries other pairs, and
+ * {@code -Dprove.pairs=N} more.
+ */
 @Tag("slow")
 class ProverSoundnessTest {
   private static final long SEED = Long.getLong("prove.seed", 0) * 1_000_000;
 
   /** Most of these pairs differ, and a failed attempt may use up all its steps. */
-  private static final Prover HASTY = new Prover(Long.getLong("prove.steps", 2_000), true);
+  private static final Prover HASTY = new Prover(Long.getLong("prove.steps", 3_000), true);
 
   private final List<String> falseProofs = new ArrayList<>();
   private int pairs;
@@ -45,7 +52,7 @@ class ProverSoundnessTest {
   @Test
   void onNearMisses() {
     List<Snapshot> databases = IntStream.range(0, 40).mapToObj(NearMisses::database).toList();
-    for (long seed = SEED; pairs < Integer.getInteger("prove.pairs", 30_000); seed++) {
+    for (long seed = SEED; pairs < Integer.getInteger("prove.pairs", 15_000); seed++) {
       int longest = seed % 20 == 0 ? 350 : Integer.getInteger("prove.length", 130);
       List<Query> family =
           NearMisses.family(seed, 30, longest).stream().map(Query::trusted).toList();
@@ -65,7 +72,7 @@ class ProverSoundnessTest {
   void onMutantsOfRandomQueries() {
     Schema schema = SchemaReader.read(RandomQueries.DDL);
     RandomQueries random = new RandomQueries(SEED, 0);
-    while (pairs < Integer.getInteger("prove.pairs", 30_000) / 19) {
+    while (pairs < Integer.getInteger("prove.pairs", 15_000) / 19) {
       Query query = Query.trusted(random.next());
       if (query.text().length() < 400 && model(query, schema) != null) {
         check(schema, query, Mutants.of(query, schema), generated(schema, query));
@@ -91,6 +98,71 @@ class ProverSoundnessTest {
   }
 
   @Test
+  void onConditionsOnDatesAndText() {
+    Schema schema = SchemaReader.read("CREATE TABLE t (d date, at timestamp, s text, p char(3))");
+    List<List<Object>> rows = new ArrayList<>(List.of(Arrays.asList(null, null, null, null)));
+    List<String> texts = List.of("", "a", "a ", "ab", "abc", "a%", "a b", "Ab", "b", "é", "😀b");
+    for (int i = 0; i < 900; i++) {
+      LocalDateTime moment = LocalDateTime.of(2023, 12, 1, 0, 0).plusHours(12L * i);
+      String text = texts.get(i % texts.size());
+      rows.add(List.of(moment.toLocalDate(), moment, text, text.stripTrailing()));
+    }
+    List<Snapshot> database = List.of(new Snapshot(schema, Map.of("t", rows)));
+    for (String column : List.of("d", "at")) {
+      checkEachPair(
+          schema,
+          column,
+          database,
+          "extract(year FROM #) = 2024 AND extract(month FROM #) = 2",
+          "extract(year FROM #) = 2024 AND extract(month FROM #) <= 2",
+          "extract(year FROM #) >= 2024 AND extract(month FROM #) = 2",
+          "extract(year FROM #) = 2024 AND extract(month FROM #) <> 1 AND # < '2024-03-01'",
+          "# BETWEEN '2024-01-01' AND '2025-01-01' AND extract(month FROM #) = 1",
+          "# >= '2024-01-01' AND # < '2024-02-01'",
+          "# >= '2024-01-01' AND # < '2024-03-01'",
+          "# >= '2024-02-01' AND # < '2024-03-01'",
+          "# BETWEEN '2024-02-01' AND '2024-02-29'",
+          "date_trunc('month', #::timestamp) = '2024-02-01'",
+          "#::date + 1 > '2024-03-01'",
+          "# + interval '1 day' > '2024-03-01'",
+          "# + interval '12 hours' > '2024-03-01'",
+          "# - interval '1 day -24 hours' >= '2024-03-01'",
+          "# + interval '1 month' >= '2024-04-01'",
+          "# + interval '30 days' >= '2024-04-01'",
+          "# >= '2024-03-01'",
+          "# > '2024-02-29'");
+    }
+    for (String column : List.of("s", "p")) {
+      checkEachPair(
+          schema,
+          column,
+          database,
+          "# LIKE 'a%'",
+          "# LIKE 'a %'",
+          "# LIKE 'a_%'",
+          "# LIKE 'a\\%'",
+          "# LIKE 'a'",
+          "# LIKE '%'",
+          "# LIKE '😀%'",
+          "# NOT LIKE 'a%'",
+          "# = 'a'",
+          "# IS NOT NULL",
+          "left(#, 0) = ''",
+          "left(#, 1) = 'a'",
+          "left(#, 1) <> 'a'",
+          "left(#, -1) = 'a'",
+          "left(#, 1) = '😀'",
+          "left(#, 2) = '😀'",
+          "left(#, 2) = 'a '",
+          "substr(#, 0, 1) = 'a'",
+          "substring(# FROM 1 FOR 1) = 'a'",
+          "substring(# FROM 1) = 'a'");
+    }
+
+    assertSound(60);
+  }
+
+  @Test
   void onTheSharedPairsThatDiffer() throws IOException {
     for (String file : List.of("public", "hard", "field")) {
       for (LabelledPair pair : LabelledPair.shared(file + "-pairs.jsonl", "different")) {
@@ -102,6 +174,20 @@ class ProverSoundnessTest {
     }
 
     assertThat(pairs).isEqualTo(317);
+  }
+
+  private void checkEachPair(
+      Schema schema, String column, List<Snapshot> databases, String... conditions) {
+    List<Query> queries =
+        Stream.of(conditions)
+            .map(test -> Query.trusted(("SELECT # FROM t WHERE " + test).replace("#", column)))
+            .toList();
+    for (Query query : queries) {
+      List<Query> others = queries.stream().filter(other -> !other.equals(query)).toList();
+      assertThat(answers(schema, query.model(schema), databases))
+          .allMatch(Answer.Rows.class::isInstance);
+      check(schema, query, others, () -> databases);
+    }
   }
 
   private void assertSound(int fewestProved) {

@@ -417,3 +417,55 @@ SELECT a FROM t WHERE m = 1
 -- different: one tie is broken twice
 SELECT x.a, y.a FROM (SELECT a FROM t ORDER BY b LIMIT 1) x, (SELECT a FROM t ORDER BY b, a DESC LIMIT 1) y
 SELECT x.a, x.a FROM (SELECT a FROM t ORDER BY b LIMIT 1) x
+
+-- proved: no smaller value is the least one
+SELECT id FROM e WHERE k IS NOT NULL AND NOT EXISTS (SELECT 1 FROM e x WHERE x.d_id = e.d_id AND x.k < e.k)
+SELECT id FROM e WHERE k = (SELECT min(k) FROM e x WHERE x.d_id = e.d_id)
+
+-- different: the greatest of no rows is NULL
+SELECT a FROM t WHERE a > ALL (SELECT id FROM e)
+SELECT a FROM t WHERE a > (SELECT max(id) FROM e)
+
+-- proved: another value is a count of two
+SELECT id FROM e WHERE k IS NOT NULL AND EXISTS (SELECT 1 FROM e x WHERE x.d_id = e.d_id AND x.k <> e.k)
+SELECT id FROM e WHERE k IS NOT NULL AND d_id IN (SELECT d_id FROM e GROUP BY d_id HAVING count(DISTINCT k) > 1)
+
+-- different: another row is not
+SELECT id FROM e WHERE k IS NOT NULL AND EXISTS (SELECT 1 FROM e x WHERE x.d_id = e.d_id AND x.k <> e.k)
+SELECT id FROM e WHERE k IS NOT NULL AND d_id IN (SELECT d_id FROM e GROUP BY d_id HAVING count(k) > 1)
+
+-- proved: the counts of an outer join are counted
+SELECT n, count(*) FROM (SELECT count(e.id) n FROM d LEFT JOIN e ON e.d_id = d.id GROUP BY d.id) x GROUP BY n
+SELECT coalesce(n, 0), count(*) FROM d LEFT JOIN (SELECT d_id, count(*) n FROM e GROUP BY d_id) x ON x.d_id = d.id GROUP BY 1
+
+-- different: a unique column that is NULL is no one row
+SELECT code, count(*) FROM d GROUP BY code
+SELECT DISTINCT code, 1 FROM d
+
+-- proved: NOT IN on a parent becomes a join
+SELECT k FROM e WHERE d_id NOT IN (SELECT id FROM d WHERE name LIKE '%x%')
+SELECT k FROM e JOIN d ON d.id = e.d_id WHERE name NOT LIKE '%x%'
+
+-- proved: a LIMIT moves below a lookup
+SELECT e.id, name FROM e JOIN d ON d.id = e.d_id ORDER BY pay, e.id LIMIT 2
+SELECT x.id, name FROM (SELECT * FROM e ORDER BY pay, id LIMIT 2) x JOIN d ON d.id = x.d_id ORDER BY pay, x.id
+
+-- different: but not below a join that drops rows
+SELECT e.id, name FROM e JOIN d ON d.id = e.spare ORDER BY pay, e.id LIMIT 2
+SELECT x.id, name FROM (SELECT * FROM e ORDER BY pay, id LIMIT 2) x JOIN d ON d.id = x.spare ORDER BY pay, x.id
+
+-- different: nor may its order be lost
+SELECT id FROM e ORDER BY pay, id LIMIT 2
+SELECT id FROM (SELECT * FROM e ORDER BY pay, id LIMIT 2) x
+
+-- different: a LIMIT is dropped
+SELECT a FROM t LIMIT 1000000
+SELECT a FROM t
+
+-- proved: a month is a range of days
+SELECT id FROM e WHERE extract(year FROM day) = 2020 AND extract(month FROM day + 0) = 2
+SELECT id FROM e WHERE day BETWEEN '2020-02-01' AND '2020-02-29'
+
+-- proved: a prefix is a pattern
+SELECT a FROM t WHERE substring(s FROM 1 FOR 2) = 'ab'
+SELECT a FROM t WHERE s LIKE 'ab%'
