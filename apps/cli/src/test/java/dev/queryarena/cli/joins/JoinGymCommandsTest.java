@@ -80,8 +80,8 @@ class JoinGymCommandsTest {
         column(rows("joins run --agent learned --dataset joingym --split test"), "multiple");
 
     assertThat(percentile(50, multiples)).isEqualTo(1);
-    assertThat(Math.exp(mean(Arrays.stream(multiples).map(Math::log).toArray()))).isLessThan(1.5);
-    assertThat(percentile(90, multiples)).isLessThan(2.2);
+    assertThat(Math.exp(mean(Arrays.stream(multiples).map(Math::log).toArray()))).isLessThan(1.3);
+    assertThat(percentile(90, multiples)).isLessThan(1.5);
   }
 
   @Test
