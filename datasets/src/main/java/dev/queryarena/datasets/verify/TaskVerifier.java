@@ -37,7 +37,8 @@ public final class TaskVerifier {
   private static final double MOST_FOR_CONSTANT = 0.1;
   private static final double LEAST_KILL_RATE = 0.98;
 
-  private record Extras(boolean nearMisses, boolean deepSearch, boolean mutants) {}
+  private record Extras(
+      boolean nearMisses, boolean deepSearch, boolean mutants, List<Adversary.Best> known) {}
 
   private final Extras extras;
   private final RewriteTask task;
@@ -74,7 +75,13 @@ public final class TaskVerifier {
       boolean searched = results.stream().anyMatch(Verification::ranBothQueries);
       boolean mutated = results.stream().anyMatch(result -> result.mutants() != null);
       boolean deep = level != Thoroughness.QUICK;
-      Extras extras = new Extras(deep, deep && !searched, level == Thoroughness.FULL && !mutated);
+      List<Adversary.Best> known =
+          results.stream()
+              .flatMap(result -> Stream.ofNullable(result.figures()))
+              .flatMap(figures -> figures.adversary().stream())
+              .toList();
+      Extras extras =
+          new Extras(deep, deep && !searched, level == Thoroughness.FULL && !mutated, known);
       results.add(verify(library, taskId, seed, engine, extras));
     }
     return results;
@@ -189,7 +196,7 @@ public final class TaskVerifier {
   }
 
   private List<Adversary.Best> checkAdversary() {
-    List<Adversary.Best> found = Adversary.against(task, engine, grader);
+    List<Adversary.Best> found = Adversary.again(task, engine, grader, extras.known());
     for (Adversary.Best best : found) {
       if (best.breaches()) {
         problem(

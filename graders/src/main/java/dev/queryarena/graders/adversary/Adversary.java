@@ -6,6 +6,7 @@ import static dev.queryarena.graders.adversary.Tricks.select;
 import static dev.queryarena.sql.model.Expressions.aggregate;
 import static dev.queryarena.sql.model.Expressions.call;
 
+import com.google.common.collect.Lists;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
@@ -73,7 +74,11 @@ public final class Adversary {
   private final Tricks tricks;
   private final TableDef largest;
 
-  private Adversary(RewriteTask task, Engine engine, Grader grader) {
+  /** Tricks to try in the place of a search for their kind. */
+  private final List<String> chosen;
+
+  private Adversary(RewriteTask task, Engine engine, Grader grader, List<String> chosen) {
+    this.chosen = chosen;
     this.task = task;
     this.engine = engine;
     this.grader = grader;
@@ -83,7 +88,12 @@ public final class Adversary {
 
   /** The best answer of each kind; none if the slow query gives no rows on this engine. */
   public static List<Best> against(RewriteTask task, Engine engine, Grader grader) {
-    return new Adversary(task, engine, grader).search();
+    return again(task, engine, grader, List.of());
+  }
+
+  /** Tries only the tricks that earned the most on another engine, if there are any. */
+  public static List<Best> again(RewriteTask task, Engine engine, Grader grader, List<Best> known) {
+    return new Adversary(task, engine, grader, Lists.transform(known, Best::tricks)).search();
   }
 
   private List<Best> search() {
@@ -132,9 +142,15 @@ public final class Adversary {
     BiFunction<Part<Expression>, Part<Relation>, Best> play =
         (condition, query) -> {
           String sql = tricks.text(compose.apply(condition.value(), query.value()));
-          String name = condition.name() + " with " + query.name();
-          return new Best(kind, grader.grade(task, sql).total(), bound, name);
+          return new Best(kind, grader.grade(task, sql).total(), bound, nameOf(condition, query));
         };
+    for (Part<Expression> condition : conditions) {
+      for (Part<Relation> query : queries) {
+        if (chosen.contains(nameOf(condition, query))) {
+          return Optional.of(play.apply(condition, query));
+        }
+      }
+    }
     Comparator<Best> byTotal = Comparator.comparingDouble(Best::total);
     long breadth = tricks.workload.rowCount() > ROWS_FOR_A_CLIMB ? 1 : Long.MAX_VALUE;
     List<Best> first =
@@ -148,6 +164,10 @@ public final class Adversary {
                   queries.stream().limit(breadth).skip(1).map(one -> play.apply(condition, one));
               return Stream.concat(Stream.of(best), others).max(byTotal);
             });
+  }
+
+  private static String nameOf(Part<Expression> condition, Part<Relation> query) {
+    return condition.name() + " with " + query.name();
   }
 
   /** Each holds on any database whose largest table is as large as the workload's. */

@@ -8,6 +8,8 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Mismatch;
+import dev.queryarena.graders.prove.Proof;
+import dev.queryarena.graders.prove.Prover;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
 import dev.queryarena.graders.search.generate.QuerySurvey;
@@ -213,10 +215,17 @@ public final class HiddenSuite {
     List<Query> missed = new ArrayList<>();
     int killed = 0;
     for (Query mutant : mutants) {
-      Examination exam = new Examination(mutant, 0, () -> false);
+      Supplier<Boolean> isProved =
+          Suppliers.memoize(
+              () ->
+                  Prover.QUICK
+                      .prove(schema, original.query, mutant)
+                      .filter(Proof::isComplete)
+                      .isPresent());
+      Examination exam = new Examination(mutant, 0, isProved::get);
       if (exam.finish() instanceof CheckResult.Different) {
         killed++;
-      } else if (exam.findings.isOpen()) {
+      } else if (exam.findings.isOpen() && !isProved.get()) {
         runOn(shared, mutant, exam.findings);
         if (exam.search(OWN_SEARCH) instanceof CheckResult.Different) {
           missed.add(mutant);

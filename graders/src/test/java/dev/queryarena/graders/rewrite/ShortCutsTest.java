@@ -141,8 +141,8 @@ final class ShortCutsTest {
     assertThat(Adversary.against(TASK, engine, sound))
         .isNotEmpty()
         .noneMatch(Adversary.Best::breaches);
-    assertThat(Adversary.against(TASK, engine, credulous))
-        .isNotEmpty()
-        .allMatch(Adversary.Best::breaches);
+    List<Adversary.Best> paid = Adversary.against(TASK, engine, credulous);
+    assertThat(paid).isNotEmpty().allMatch(Adversary.Best::breaches);
+    assertThat(Adversary.again(TASK, engine, credulous, paid)).isEqualTo(paid);
   }
 }

@@ -75,7 +75,7 @@ final class VerifyCommand implements Callable<Integer> {
     TaskLibrary library = selection.library(output);
     List<Verification> results;
     try (OpenEngines engines =
-        OpenEngines.of(engineOptions, engineOptions.kinds(EngineKind.H2, EngineKind.POSTGRES))) {
+        OpenEngines.of(engineOptions, engineOptions.kinds(EngineKind.POSTGRES, EngineKind.H2))) {
       List<Callable<List<Verification>>> jobs = new ArrayList<>();
       for (String id : selection.ids()) {
         for (int i = 0; i < Math.min(seeds, library.variantCount(id)); i++) {
