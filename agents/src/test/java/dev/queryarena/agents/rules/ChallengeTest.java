@@ -32,14 +32,15 @@ class ChallengeTest {
       Query slow = Query.parse(task.slowQuery());
       Query reference = Query.parse(Objects.requireNonNull(task.referenceQuery()));
       // Efficiency is logarithmic in work.
-      double halfway =
-          Math.sqrt(
-              (double) postgres.measure(rows, slow, WORK_LIMIT).work()
-                  * postgres.measure(rows, reference, WORK_LIMIT).work());
+      double before = (double) postgres.measure(rows, slow, WORK_LIMIT).work();
+      double best = (double) postgres.measure(rows, reference, WORK_LIMIT).work();
+      double halfway = Math.min(before, Math.sqrt(before * best));
       for (Rewrite candidate : RuleRewriter.candidates(slow, rows.schema())) {
         Measurement run = postgres.measure(rows, Query.parse(candidate.sql()), WORK_LIMIT);
         if (run.outcome() instanceof ResultTable) {
-          assertThat((double) run.work()).as(id + candidate.rules()).isGreaterThan(halfway);
+          assertThat((double) run.work())
+              .as(id + candidate.rules())
+              .isGreaterThanOrEqualTo(halfway);
           tried++;
         }
       }

@@ -29,14 +29,16 @@ tasks:
       FROM lineitem
     reference_query: |
       SELECT LEAST(
-        (SELECT MIN(l_shipdate) FROM lineitem WHERE l_shipdate >= DATE '${day}') - DATE '${day}',
+        (SELECT l_shipdate FROM lineitem WHERE l_shipdate >= DATE '${day}'
+         ORDER BY l_shipdate LIMIT 1) - DATE '${day}',
         DATE '${day}' - (
           SELECT l_shipdate FROM lineitem WHERE l_shipdate < DATE '${day}'
           ORDER BY l_shipdate DESC LIMIT 1)) AS distance
     traps:
       - SELECT MIN(l_shipdate) - DATE '${day}' AS distance FROM lineitem WHERE l_shipdate >= DATE '${day}'
     parameters:
-      day: {from: 1992-03-01, to: 1998-09-01, step: 45}
+      # The workload has no shipment on these days, so its answer is not 0.
+      day: [1992-03-01, 1992-01-10, 1991-12-24, 1992-01-01, 1998-11-30]
 
   - task_id: challenge_order_pairs
     name: Pairs of orders by one customer

@@ -89,10 +89,13 @@ class RoundTripTest {
       matches = "tpcds",
       disabledReason = "needs `datasets fetch tpcds`, and then -Dfetched=tpcds")
   void tpcds() throws SQLException {
+    int known = BEYOND_H2.size();
     for (String id : LIBRARY.split(Split.TPCDS).taskIds()) {
       RewriteTask task = LIBRARY.task(id, 0);
       roundTrip(task.workload().get(), List.of(task.slowQuery()));
     }
+    // H2 has no hash join, and this schema few indexes.
+    BEYOND_H2.subList(known, BEYOND_H2.size()).clear();
   }
 
   @ParameterizedTest
