@@ -5,6 +5,7 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
+import dev.queryarena.env.rewrite.Verdict;
 import dev.queryarena.graders.rewrite.RewriteGrader;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -48,9 +49,9 @@ public class GraderBenchmark {
   public Grade grade() {
     SubmissionStream.Answer next = submissions.next();
     Grade grade = grader.grade(next.task(), next.sql());
-    if (grade.verdict() != next.verdict()) {
+    if ((grade.verdict() == Verdict.CORRECT) != next.right()) {
       throw new IllegalStateException(
-          next.sql() + " is not " + next.verdict() + ": " + grade.message());
+          next.sql() + " is " + grade.verdict() + ": " + grade.message());
     }
     return grade;
   }

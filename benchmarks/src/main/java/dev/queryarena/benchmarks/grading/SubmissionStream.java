@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queryarena.datasets.tasks.TaskLibrary;
 import dev.queryarena.env.rewrite.RewriteTask;
-import dev.queryarena.env.rewrite.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** An endless stream of answers, no two with one text. Thread-safe. */
 final class SubmissionStream {
-  record Answer(RewriteTask task, String sql, Verdict verdict) {}
+  record Answer(RewriteTask task, String sql, boolean right) {}
 
   private final List<Answer> answers = new ArrayList<>();
   private final AtomicLong count = new AtomicLong();
@@ -25,20 +24,20 @@ final class SubmissionStream {
         false);
   }
 
-  /** Two right answers and a wrong one to each task of the main job. */
+  /** Two right answers and a flawed one to each task of the main job. */
   static SubmissionStream mix() {
     return new SubmissionStream(List.copyOf(SampleAnswers.read().keySet()), true);
   }
 
-  private SubmissionStream(List<String> taskIds, boolean withWrong) {
+  private SubmissionStream(List<String> taskIds, boolean withFlawed) {
     Map<String, Map<String, String>> samples = SampleAnswers.read();
     for (String id : taskIds) {
       RewriteTask task = TaskLibrary.builtIn().task(id, 0);
       Map<String, String> own = requireNonNull(samples.get(id));
-      answers.add(new Answer(task, requireNonNull(task.referenceQuery()), Verdict.CORRECT));
-      answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.SOUND)), Verdict.CORRECT));
-      if (withWrong) {
-        answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.FLAWED)), Verdict.WRONG));
+      answers.add(new Answer(task, requireNonNull(task.referenceQuery()), true));
+      answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.SOUND)), true));
+      if (withFlawed) {
+        answers.add(new Answer(task, requireNonNull(own.get(SampleAnswers.FLAWED)), false));
       }
     }
   }
@@ -50,6 +49,6 @@ final class SubmissionStream {
   Answer next() {
     long attempt = count.getAndIncrement();
     Answer answer = answers.get((int) (attempt % answers.size()));
-    return new Answer(answer.task(), "/* " + attempt + " */ " + answer.sql(), answer.verdict());
+    return new Answer(answer.task(), "/* " + attempt + " */ " + answer.sql(), answer.right());
   }
 }
