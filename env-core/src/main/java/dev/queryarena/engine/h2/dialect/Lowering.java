@@ -32,7 +32,7 @@ import java.util.Map;
  */
 final class Lowering {
   // Each nests the query deeper, and H2's time to plan grows with the square of that.
-  private static final int MOST_FULL_JOINS = 16;
+  private static final int MOST_FULL_JOINS = 32;
   private static final int MOST_NUMBERINGS = 64;
 
   private Lowering() {}

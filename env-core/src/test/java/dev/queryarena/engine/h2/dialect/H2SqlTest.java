@@ -51,7 +51,7 @@ class H2SqlTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"' FULL JOIN u u%d USING (x)', 16", "' EXCEPT ALL SELECT %d', 64"})
+  @CsvSource({"' FULL JOIN u u%d USING (x)', 32", "' EXCEPT ALL SELECT %d', 64"})
   void refusesAChainThatItWouldPlanTooSlowly(String link, int most) {
     String chain =
         IntStream.range(0, most)
