@@ -72,13 +72,15 @@ final class NoEvidenceTest {
         folder.resolve("items.csv"), "id,code,price,doc\n1,a,5,\n2,hello world,6,\n3,c,7,\n4,d,8,");
     RewriteTask task = TaskLibrary.load(folder).task("hashed", 0);
 
-    Grade unchanged = grader.grade(task, task.slowQuery());
+    Grade right =
+        grader.grade(
+            task, "SELECT id FROM items WHERE " + HASHED.replace("code", "reverse(reverse(code))"));
     Grade empty = grader.grade(task, "SELECT id FROM items LIMIT 0");
     Grade remembered =
         grader.grade(task, "SELECT 2 WHERE EXISTS (SELECT 1 FROM items WHERE " + HASHED + ")");
 
-    assertThat(unchanged.verdict()).isEqualTo(Verdict.CORRECT);
-    assertThat(unchanged.message()).contains("Only the workload");
+    assertThat(right.verdict()).isEqualTo(Verdict.CORRECT);
+    assertThat(right.message()).contains("Only the workload");
     assertThat(empty.verdict()).isEqualTo(Verdict.WRONG);
     assertThat(empty.total()).isZero();
     assertThat(remembered.verdict()).isEqualTo(Verdict.WRONG);

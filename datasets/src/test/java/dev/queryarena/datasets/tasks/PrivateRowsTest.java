@@ -104,8 +104,10 @@ final class PrivateRowsTest {
     Files.createFile(folder.resolve("show_rows"));
     Grade shown = grader.grade(task("names"), sql);
 
-    // Errors on H2 quote no value in any case.
-    assertThat(shown.message()).contains(kind == EngineKind.H2 ? "invalid text" : "zq_secret");
+    assertThat(shown.message()).contains(kind == EngineKind.H2 ? "invalid text" : "invalid input");
+    if (kind == EngineKind.POSTGRES) {
+      assertThat(shown.counterexample()).contains("773107");
+    }
     assertThat(hidden.verdict()).isEqualTo(shown.verdict());
     assertThat(Json.line(hidden)).doesNotContain(MARKS);
   }

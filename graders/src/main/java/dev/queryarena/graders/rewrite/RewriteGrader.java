@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class RewriteGrader implements Grader {
   /** How hard to look for a counterexample. */
   public enum Depth {
-    /**
-     * For a step in training: the task's distilled suite, and databases aimed at the submission.
-     */
+    /** For a step in training: the task's hidden suite, and databases aimed at the submission. */
     FAST,
     /** For a leaderboard: all that, and then the search that {@code check} runs. */
     DEEP
