@@ -41,10 +41,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * machine widens every interval rather than slowing one benchmark unseen.
  */
 public final class JmhSession implements AutoCloseable {
-  /** This JVM may do without the optimising compiler, but one that is timed never does. */
+  /** This JVM may hold its optimising compiler back, but one that is timed never does. */
   private static final List<String> FORK_FLAGS =
       ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-          .filter(flag -> !flag.startsWith("-XX:Tier"))
+          .filter(flag -> !flag.matches("-XX:(Tier|\\w*Inline).*"))
           .toList();
 
   private final JmhSettings settings;

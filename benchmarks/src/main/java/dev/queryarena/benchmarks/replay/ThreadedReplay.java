@@ -6,13 +6,16 @@ import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.queryarena.HarnessFault;
+import dev.queryarena.datasets.submissions.SubmissionRow;
 import dev.queryarena.reports.run.Attempt;
 import dev.queryarena.reports.run.RunWriter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
 /**
@@ -23,11 +26,16 @@ public final class ThreadedReplay {
   /** Enough to keep every thread busy behind one slow submission. */
   private static final int WINDOW_PER_THREAD = 128;
 
+  /** Answers to one variant wait for each other's databases, so a thread takes so many at once. */
+  private static final int GROUP = 16;
+
   private final RunWriter run;
   private final Runnable onAttempt;
   private final int window;
   private final ExecutorService pool;
-  private final Queue<Future<Attempt>> pending = new ArrayDeque<>();
+  private final Queue<FutureTask<Attempt>> pending = new ArrayDeque<>();
+  private final List<FutureTask<Attempt>> group = new ArrayList<>();
+  private List<?> variant = List.of();
 
   private ThreadedReplay(RunWriter run, int threads, Runnable onAttempt) {
     this.run = run;
@@ -47,7 +55,10 @@ public final class ThreadedReplay {
       SubmissionSource source, RowGrader grader, int threads, RunWriter run, Runnable onAttempt) {
     ThreadedReplay replay = new ThreadedReplay(run, threads, onAttempt);
     try {
-      source.forEach(row -> grader.records(row).forEach(replay::add));
+      source.forEach(row -> grader.records(row).forEach(record -> replay.add(row, record)));
+      replay.startGroup();
+      // Idle threads help with the last groups. No record is made twice.
+      replay.pending.forEach(replay.pool::execute);
       while (!replay.pending.isEmpty()) {
         replay.writeFirst();
       }
@@ -56,15 +67,31 @@ public final class ThreadedReplay {
     }
   }
 
-  private void add(Supplier<Attempt> record) {
+  private void add(SubmissionRow row, Supplier<Attempt> record) {
     if (run.skipIfDone()) {
       onAttempt.run();
       return;
     }
-    pending.add(pool.submit(record::get));
+    List<?> own =
+        row instanceof SubmissionRow.Good good
+            ? List.of(good.submission().taskId(), good.submission().seed())
+            : variant;
+    if (!own.equals(variant) || group.size() == GROUP) {
+      startGroup();
+      variant = own;
+    }
+    FutureTask<Attempt> task = new FutureTask<>(record::get);
+    group.add(task);
+    pending.add(task);
     if (pending.size() >= window) {
       writeFirst();
     }
+  }
+
+  private void startGroup() {
+    List<FutureTask<Attempt>> tasks = List.copyOf(group);
+    group.clear();
+    pool.execute(() -> tasks.stream().takeWhile(task -> !pool.isShutdown()).forEach(Runnable::run));
   }
 
   private void writeFirst() {
