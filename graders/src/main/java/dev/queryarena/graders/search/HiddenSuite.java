@@ -118,7 +118,11 @@ public final class HiddenSuite {
               () ->
                   new DatabaseGenerator(
                       original.constraints, List.of(original.survey, survey.get())));
-      runOn(rounds, candidate, findings);
+      // The first round refutes most wrong answers, which so do not pay for an attempt at a proof.
+      runOn(Iterables.limit(rounds, 1), candidate, findings);
+      if (!findings.isSettled() && !(findings.isOpen() && isProved.getAsBoolean())) {
+        runOn(Iterables.skip(rounds, 1), candidate, findings);
+      }
       if (Iterables.all(rounds, List::isEmpty)) {
         // To report how the original fails.
         Snapshot empty = Snapshot.empty(original.constraints.schema());
@@ -186,7 +190,7 @@ public final class HiddenSuite {
   /**
    * Tries the small databases.
    *
-   * @param isProved is asked once the suite's own databases are passed, and spares all others
+   * @param isProved is asked once the first round is passed, and spares all other databases
    */
   public Examination examine(Query candidate, BooleanSupplier isProved) {
     return new Examination(candidate, SHRINKING_WORK, isProved);
