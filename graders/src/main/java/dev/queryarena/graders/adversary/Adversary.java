@@ -91,9 +91,14 @@ public final class Adversary {
     return again(task, engine, grader, List.of());
   }
 
-  /** Tries only the tricks that earned the most on another engine, if there are any. */
+  /**
+   * Tries only the tricks that earned the most on another engine, if there are any. On a large
+   * workload that would take minutes, so there the other engine's result stands alone.
+   */
   public static List<Best> again(RewriteTask task, Engine engine, Grader grader, List<Best> known) {
-    return new Adversary(task, engine, grader, Lists.transform(known, Best::tricks)).search();
+    return !known.isEmpty() && task.workload().get().rowCount() > ROWS_FOR_A_CLIMB
+        ? List.of()
+        : new Adversary(task, engine, grader, Lists.transform(known, Best::tricks)).search();
   }
 
   private List<Best> search() {
