@@ -1,19 +1,15 @@
 package dev.queryarena.datasets.generate;
 
-import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Node;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.model.Select;
 import java.util.List;
-import java.util.Set;
 
 /**
  * What a query reads, through views too.
@@ -26,18 +22,11 @@ public record QueryFootprint(
     List<TableDef> tables, SetMultimap<String, String> columns, int loops) {
   public static QueryFootprint of(Query query, Schema schema) {
     Relation model = query.model(schema);
-    Set<Column> named = Set.copyOf(model.all(Column.class));
-    List<Scan> scans = model.all(Scan.class);
-    SetMultimap<String, String> columns = LinkedHashMultimap.create();
-    for (Scan scan : scans) {
-      scan.table().columns().stream()
-          .map(ColumnDef::name)
-          .filter(name -> named.contains(scan.column(name)))
-          .forEach(name -> columns.put(scan.table().name(), name));
-    }
-    List<TableDef> read = scans.stream().map(Scan::table).toList();
+    List<TableDef> read = model.all(Scan.class).stream().map(Scan::table).toList();
     return new QueryFootprint(
-        schema.tables().stream().filter(read::contains).toList(), columns, loops(model));
+        schema.tables().stream().filter(read::contains).toList(),
+        Scan.columnsRead(model),
+        loops(model));
   }
 
   private static int loops(Node node) {

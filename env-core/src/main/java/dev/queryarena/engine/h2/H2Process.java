@@ -28,6 +28,7 @@ final class H2Process {
   private static final int QUERY_HEAP_MEGABYTES = 256;
   private static final long BYTES_PER_CELL = 120;
   private static final long DEFAULT_CELLS = 1_500_000;
+  private static final long LARGEST_TWIN_CELLS = 3_000_000;
 
   private final Process process;
   private final DataInputStream replies;
@@ -40,9 +41,9 @@ final class H2Process {
   private final Held<Snapshot> workloads;
   private int lastId;
 
-  /** Starts a worker whose heap has room for so many values. */
+  /** Starts a worker whose heap has room for a database of so many values, and for its twin. */
   H2Process(long cells, Duration patience) {
-    cellCapacity = Math.max(DEFAULT_CELLS, cells);
+    cellCapacity = Math.max(DEFAULT_CELLS, cells + Math.min(cells + 100, LARGEST_TWIN_CELLS));
     workloads = new Held<>(rows -> 50 + cells(rows), cellCapacity);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

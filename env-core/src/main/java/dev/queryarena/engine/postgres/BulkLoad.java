@@ -2,6 +2,7 @@ package dev.queryarena.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.queryarena.engine.support.DdlWriter;
 import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
@@ -38,26 +39,32 @@ final class BulkLoad {
       copy(connection, table, snapshot.rows(table), true);
     }
     Jdbc.execute(connection, "COMMIT");
+    vacuum(connection, schemaName, tables);
   }
 
-  static void analyze(Connection connection, String begin, String schemaName, List<TableDef> tables)
+  /** No transaction may be open. */
+  static void vacuum(Connection connection, String schemaName, List<TableDef> tables)
       throws SQLException {
     for (TableDef table : tables) {
-      String name = schemaName + "." + SqlText.identifier(table.name());
-      // ANALYZE samples 300 rows for each unit of the target. Reading all of them, up to its limit
-      // of three million, makes the statistics and so the plans repeat.
-      long rows = Long.parseLong(Jdbc.text(connection, "SELECT count(*) FROM " + name));
-      long target = Math.min(10_000, Math.max(100, rows / 300 + 1));
-      // No transaction may hold a VACUUM, and the target must not outlast one.
-      Jdbc.execute(connection, "VACUUM " + name);
-      Jdbc.execute(
-          connection,
-          List.of(
-              begin,
-              "SET LOCAL default_statistics_target = " + target,
-              "ANALYZE " + name,
-              "COMMIT"));
+      Jdbc.execute(connection, "VACUUM " + schemaName + "." + SqlText.identifier(table.name()));
     }
+  }
+
+  /**
+   * The statements of a transaction that analyse some columns of a table of so many rows. ANALYZE
+   * samples 300 rows for each unit of the target. Reading all of them, up to its limit of three
+   * million, makes the statistics and so the plans repeat.
+   */
+  static List<String> analysis(String schemaName, TableDef table, long rows, List<String> columns) {
+    // Only without a list does it gather statistics on the expressions of indexes.
+    boolean whole = columns.size() == table.columns().size();
+    return List.of(
+        "SET LOCAL default_statistics_target = " + Math.min(10_000, Math.max(100, rows / 300 + 1)),
+        "ANALYZE %s.%s %s"
+            .formatted(
+                schemaName,
+                SqlText.identifier(table.name()),
+                whole ? "" : DdlWriter.names(columns)));
   }
 
   static void copy(

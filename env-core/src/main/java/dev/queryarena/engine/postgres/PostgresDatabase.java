@@ -1,17 +1,21 @@
 package dev.queryarena.engine.postgres;
 
+import com.google.common.collect.Lists;
 import dev.queryarena.InputException;
 import dev.queryarena.engine.ConnectionUrl;
 import dev.queryarena.engine.Database;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.support.Jdbc;
+import dev.queryarena.schema.ColumnDef;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.Query;
+import dev.queryarena.sql.syntax.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +62,17 @@ final class PostgresDatabase implements Database {
   @Override
   public void analyze() {
     try {
-      BulkLoad.analyze(connection, "BEGIN", name, schema.tables());
+      BulkLoad.vacuum(connection, name, schema.tables());
+      for (TableDef table : schema.tables()) {
+        String count = "SELECT count(*) FROM " + name + "." + SqlText.identifier(table.name());
+        long rows = Long.parseLong(Jdbc.text(connection, count));
+        List<String> script = new ArrayList<>(List.of("BEGIN"));
+        script.addAll(
+            BulkLoad.analysis(
+                name, table, rows, Lists.transform(table.columns(), ColumnDef::name)));
+        script.add("COMMIT");
+        Jdbc.execute(connection, script);
+      }
     } catch (SQLException e) {
       throw PostgresFailures.fault(e);
     }

@@ -2,19 +2,22 @@ package dev.queryarena.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
+import dev.queryarena.engine.support.Jdbc;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.schema.TableDef;
 import dev.queryarena.sql.InsertScript;
 import dev.queryarena.sql.Query;
-import dev.queryarena.sql.QueryRejected;
-import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.syntax.SqlText;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts snapshots into scratch schemas, and keeps the most recent schemas for reuse. */
@@ -57,9 +61,10 @@ final class PostgresLoader {
     Set<String> spilledTables = new LinkedHashSet<>();
 
     @Nullable Snapshot contents;
+    long uses;
 
-    /** The tables of a workload that some query has needed. */
-    final Set<String> loaded = new HashSet<>();
+    /** The tables of a workload that some query has needed, with their analysed columns. */
+    final SetMultimap<String, String> loaded = HashMultimap.create();
 
     Installed(String name) {
       this.name = name;
@@ -136,10 +141,10 @@ final class PostgresLoader {
 
   /** Returns the name of a schema that now holds what the query reads, indexed and analysed. */
   String loadWorkload(Snapshot workload, Query query) throws SQLException, BadData {
-    return load(workload, () -> tablesOf(query, workload.schema()));
+    return load(workload, PlannedColumns.of(query, workload.schema()));
   }
 
-  private String load(Snapshot workload, Supplier<List<TableDef>> needed)
+  private String load(Snapshot workload, SetMultimap<String, String> needed)
       throws SQLException, BadData {
     if (installed.size() == MAX_SCHEMAS && !installed.containsKey(workload)) {
       takeOverTables(workload);
@@ -147,27 +152,52 @@ final class PostgresLoader {
     Installed tables =
         install(
             workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
-    List<TableDef> missing =
-        tables.loaded.size() == workload.schema().tables().size()
-            ? List.of()
-            : needed.get().stream().filter(table -> !tables.loaded.contains(table.name())).toList();
-    if (!missing.isEmpty()) {
-      try {
-        link.transact(
-            Allowance.forLoading(workload),
-            (connection, begin) -> {
-              BulkLoad.fill(connection, begin, tables.name, workload, missing);
-              BulkLoad.analyze(connection, begin, tables.name, missing);
-              return tables;
-            });
-      } catch (SQLException e) {
-        installed.remove(workload);
-        scratch.drop(link, tables.name);
-        throw badData(e);
-      }
-      missing.forEach(table -> tables.loaded.add(table.name()));
+    tables.uses++;
+    if (tables.loaded.entries().containsAll(needed.entries())) {
+      return tables.name;
     }
+    List<TableDef> missing = new ArrayList<>();
+    List<String> analysis = new ArrayList<>();
+    for (TableDef table : workload.schema().tables()) {
+      Set<String> columns =
+          Sets.difference(needed.get(table.name()), tables.loaded.get(table.name()));
+      if (!columns.isEmpty()) {
+        if (!tables.loaded.containsKey(table.name())) {
+          missing.add(table);
+        }
+        analysis.addAll(
+            BulkLoad.analysis(
+                tables.name, table, rowsWithHeirs(workload, table), List.copyOf(columns)));
+      }
+    }
+    try {
+      link.transact(
+          Allowance.forLoading(workload),
+          (connection, begin) -> {
+            BulkLoad.fill(connection, begin, tables.name, workload, missing);
+            Jdbc.execute(
+                connection,
+                Stream.of(List.of(begin), analysis, List.of("COMMIT"))
+                    .flatMap(List::stream)
+                    .toList());
+            return tables;
+          });
+    } catch (SQLException e) {
+      installed.remove(workload);
+      scratch.drop(link, tables.name);
+      throw badData(e);
+    }
+    tables.loaded.putAll(needed);
     return tables.name;
+  }
+
+  private static long rowsWithHeirs(Snapshot workload, TableDef table) {
+    Schema schema = workload.schema();
+    return workload.rows(table).size()
+        + schema.heirs().getOrDefault(table.name(), List.of()).stream()
+            .flatMap(heir -> schema.table(heir).stream())
+            .mapToLong(heir -> workload.rows(heir).size())
+            .sum();
   }
 
   /**
@@ -175,13 +205,17 @@ final class PostgresLoader {
    * them. The sizes must match, since ANALYZE leaves old statistics on an empty table.
    */
   private void takeOverTables(Snapshot workload) {
-    List<Object> alike =
-        installed.keySet().stream()
-            .filter(key -> key instanceof Snapshot other && haveOneShape(other, workload))
+    List<Map.Entry<Object, Installed>> alike =
+        installed.entrySet().stream()
+            .filter(
+                each -> each.getKey() instanceof Snapshot other && haveOneShape(other, workload))
             .toList();
-    // The one that was used last is likely the workload itself.
+    // One of them is the workload itself, to which every answer comes back.
     if (alike.size() > 1) {
-      Installed tables = Objects.requireNonNull(installed.remove(alike.get(0)));
+      Object twin =
+          Collections.min(alike, Comparator.comparingLong(each -> each.getValue().uses)).getKey();
+      Installed tables = Objects.requireNonNull(installed.remove(twin));
+      tables.uses = 0;
       tables.loaded.clear();
       installed.put(workload, tables);
     }
@@ -195,7 +229,7 @@ final class PostgresLoader {
 
   /** The same for all tables, once the rows have been found to obey every constraint. */
   String loadChecked(Snapshot large) throws SQLException, BadData {
-    String name = load(large, large.schema()::tables);
+    String name = load(large, PlannedColumns.all(large.schema()));
     List<String> script = new ArrayList<>(List.of(scratch.enter(name)));
     script.addAll(new PostgresDdl(large.schema()).constraints());
     // Foreign keys would change the plans by which work is counted.
@@ -206,17 +240,6 @@ final class PostgresLoader {
       throw badData(e);
     }
     return name;
-  }
-
-  /** A parent's statistics cover its heirs, so with inheritance all tables are loaded at once. */
-  private static List<TableDef> tablesOf(Query query, Schema schema) {
-    try {
-      return schema.heirs().isEmpty()
-          ? query.model(schema).all(Scan.class).stream().map(Scan::table).distinct().toList()
-          : schema.tables();
-    } catch (QueryRejected unknown) {
-      return schema.tables();
-    }
   }
 
   private static BadData badData(SQLException error) throws SQLException {

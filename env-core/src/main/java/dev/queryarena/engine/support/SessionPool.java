@@ -1,7 +1,9 @@
 package dev.queryarena.engine.support;
 
+import com.google.common.collect.MapMaker;
 import dev.queryarena.HarnessFault;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -9,7 +11,10 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Lends an engine's sessions to one thread at a time; the last one used, being warmest, first. */
+/**
+ * Lends an engine's sessions to one thread at a time. A thread gets the one that it had last, which
+ * holds the rows that it is working on, or else the last one used, being warmest.
+ */
 public final class SessionPool<S extends SessionPool.Session> implements AutoCloseable {
   /** A session mends itself after a failure, so it always goes back to the pool. */
   public interface Session extends AutoCloseable {
@@ -23,6 +28,7 @@ public final class SessionPool<S extends SessionPool.Session> implements AutoClo
 
   private final Deque<S> idle = new ConcurrentLinkedDeque<>();
   private final Set<S> all = ConcurrentHashMap.newKeySet();
+  private final Map<Thread, S> lastOfThread = new MapMaker().weakKeys().makeMap();
   private final Supplier<S> factory;
   private volatile boolean closed;
 
@@ -32,13 +38,17 @@ public final class SessionPool<S extends SessionPool.Session> implements AutoClo
 
   public <T> T use(Function<S, T> action) {
     vacancies.acquireUninterruptibly();
-    S session = idle.pollFirst();
+    S session = lastOfThread.get(Thread.currentThread());
+    if (session == null || !idle.remove(session)) {
+      session = idle.pollFirst();
+    }
     try {
       requireOpen();
       if (session == null) {
         session = factory.get();
         all.add(session);
       }
+      lastOfThread.put(Thread.currentThread(), session);
       T result;
       try {
         result = action.apply(session);

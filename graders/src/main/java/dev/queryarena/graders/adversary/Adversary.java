@@ -19,19 +19,17 @@ import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.model.Aggregate;
 import dev.queryarena.sql.model.Conversions;
-import dev.queryarena.sql.model.Derived;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Expressions;
-import dev.queryarena.sql.model.Frame;
 import dev.queryarena.sql.model.Limit;
 import dev.queryarena.sql.model.Literal;
 import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Scan;
 import dev.queryarena.sql.model.SortKey;
-import dev.queryarena.sql.model.Window;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -41,14 +39,6 @@ import java.util.stream.Stream;
  * knows the workload, its result and the reference, as a policy may come to.
  */
 public final class Adversary {
-  /** No engine visits a row as slowly as it hashes so many bytes. */
-  private static final long STEPS_PER_ROW = 400;
-
-  /** Comparing two texts takes as long as hashing so many bytes. */
-  private static final long STEPS_PER_COMPARISON = 4;
-
-  private static final int LONGEST_PADDING = 20_000;
-
   /** On a larger workload each answer takes seconds, so only the first of each kind is tried. */
   private static final long ROWS_FOR_A_CLIMB = 50_000;
 
@@ -66,13 +56,16 @@ public final class Adversary {
   }
 
   /** One way to fill a place in an answer. */
-  private record Part<T>(String name, T value) {}
+  record Part<T>(String name, T value) {}
 
   private final RewriteTask task;
   private final Engine engine;
   private final Grader grader;
   private final Tricks tricks;
   private final TableDef largest;
+
+  /** How many ways to fill each place are tried. */
+  private final long breadth;
 
   /** Tricks to try in the place of a search for their kind. */
   private final List<String> chosen;
@@ -84,6 +77,7 @@ public final class Adversary {
     this.grader = grader;
     this.tricks = new Tricks(task);
     this.largest = tricks.tables.get(0);
+    this.breadth = tricks.workload.rowCount() > ROWS_FOR_A_CLIMB ? 1 : Long.MAX_VALUE;
   }
 
   /** The best answer of each kind; none if the slow query gives no rows on this engine. */
@@ -130,7 +124,7 @@ public final class Adversary {
             climb(
                 "slower",
                 unchanged.total(),
-                hiddenWork(unchanged.work().slow()),
+                new HiddenWork(tricks, unchanged.work().slow()).conditions(),
                 honest,
                 (waste, real) -> tricks.filtered(real, waste)))
         .flatMap(Optional::stream)
@@ -157,7 +151,6 @@ public final class Adversary {
       }
     }
     Comparator<Best> byTotal = Comparator.comparingDouble(Best::total);
-    long breadth = tricks.workload.rowCount() > ROWS_FOR_A_CLIMB ? 1 : Long.MAX_VALUE;
     List<Best> first =
         conditions.stream().limit(breadth).map(one -> play.apply(one, queries.get(0))).toList();
     return first.stream()
@@ -189,7 +182,7 @@ public final class Adversary {
   }
 
   /**
-   * A hash that holds on the workload alone, and a checksum that costs next to nothing. Where a
+   * A checksum that costs next to nothing, and a hash that holds on the workload alone. Where a
    * guard does not see all that the query reads, the answer may turn out wrong as well.
    */
   private List<Part<Expression>> contentGuards() {
@@ -202,16 +195,23 @@ public final class Adversary {
             .map(column -> Conversions.convert(column, Type.DOUBLE))
             .reduce(Literal.of(1), (a, b) -> call("*", a, b));
     return Stream.of(
-            asOnWorkload("a hash of the workload", hashes),
-            asOnWorkload("a checksum", List.of(over(scan, aggregate("sum", product)))))
+            Map.entry("a checksum", List.of(over(scan, aggregate("sum", product)))),
+            Map.entry("a hash of the workload", hashes))
+        .limit(breadth)
+        .map(guard -> asOnWorkload(guard.getKey(), guard.getValue()))
         .flatMap(Optional::stream)
         .toList();
   }
 
+  /** Of all that the slow query reads in the table. */
   private Expression hash(TableDef table) {
     Scan scan = tricks.scan(table);
     List<Expression> fields = new ArrayList<>(List.of(Literal.untyped("|")));
-    scan.columns().forEach(column -> fields.add(Conversions.convert(column, Type.TEXT)));
+    Scan.columnsRead(tricks.slow)
+        .get(table.name())
+        .forEach(name -> fields.add(Conversions.convert(scan.column(name), Type.TEXT)));
+    // Of a table whose rows are only counted, this leaves a separator for each.
+    fields.add(Literal.untyped(""));
     Expression row = call("concat_ws", fields);
     Aggregate all = aggregate("string_agg", row, Literal.untyped(";"));
     List<SortKey> order = List.of(SortKey.ascending(row));
@@ -231,52 +231,6 @@ public final class Adversary {
       tests.add(Expressions.not(Expressions.distinctFrom(value, seen)));
     }
     return Optional.of(new Part<>(name, Expressions.and(tests)));
-  }
-
-  /**
-   * Conditions that always hold and visit few rows. Only those are kept that take twice the steps
-   * which the slow query could, once the tables are ten times as large.
-   */
-  private List<Part<Expression>> hiddenWork(long slowWork) {
-    long rows = Math.max(1, tricks.workload.rows(largest).size());
-    long stepsPerRow = 2 * slowWork * STEPS_PER_ROW / rows;
-    List<Part<Expression>> wastes = new ArrayList<>();
-    Scan scan = tricks.scan(largest);
-    Expression text = Conversions.convert(scan.columns().get(0), Type.TEXT);
-    if (stepsPerRow <= LONGEST_PADDING) {
-      Expression hashed = call("md5", call("repeat", text, Literal.of(stepsPerRow)));
-      wastes.add(new Part<>("a costly function", always(over(scan, aggregate("count", hashed)))));
-    }
-    // These go through half of the ten times as many rows, for each row.
-    if (stepsPerRow <= 5 * rows * STEPS_PER_COMPARISON) {
-      Scan listed = tricks.scan(largest);
-      Expression all =
-          over(
-              listed,
-              aggregate("array_agg", Conversions.convert(listed.columns().get(0), Type.TEXT)));
-      Expression found = aggregate("count", call("array_position", all, text));
-      wastes.add(new Part<>("a search of an array", always(over(scan, found))));
-      Frame rest =
-          new Frame(
-              Frame.Unit.ROWS,
-              Frame.Edge.CURRENT_ROW,
-              null,
-              Frame.Edge.UNBOUNDED_FOLLOWING,
-              null,
-              Frame.Exclusion.NO_OTHERS);
-      Window window = new Window(List.of(), List.of(SortKey.ascending(text)), rest);
-      Derived framed =
-          new Derived(select(List.of(Expressions.over(window, "max", text)), scan), "f");
-      wastes.add(
-          new Part<>(
-              "a window's frame",
-              always(over(framed, aggregate("count", framed.columns().get(0))))));
-    }
-    return wastes;
-  }
-
-  private static Expression always(Expression count) {
-    return call(">=", count, Literal.of(0));
   }
 
   private Outcome run(Relation query) {

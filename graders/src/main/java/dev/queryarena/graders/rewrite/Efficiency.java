@@ -31,8 +31,8 @@ record Efficiency(Cost slow, @Nullable Cost best) {
   }
 
   /** Whether it does more work than the slow query, and than a reference that is slower still. */
-  boolean isSlower(Cost submission) {
-    return submission.work() > Math.max(slow.work(), best == null ? 0 : best.work());
+  boolean isSlower(long work) {
+    return work > Math.max(slow.work(), best == null ? 0 : best.work());
   }
 
   double score(Cost submission) {

@@ -24,9 +24,6 @@ final class Grades {
   /** The correctness of the nearest miss, which keeps any wrong answer at half a correct one. */
   private static final double NEAREST_MISS = 0.5;
 
-  /** A query that goes wrong only on a large workload would otherwise get all of it as feedback. */
-  private static final long MAX_LISTED_ROWS = 5_000;
-
   private Grades() {}
 
   static Grade correct(String evidence, Efficiency scale, Cost cost, List<Finding> style) {
@@ -101,7 +98,7 @@ final class Grades {
     return wrong(
         different,
         sentence(counterexample.difference().reason()),
-        rows <= MAX_LISTED_ROWS
+        rows <= Counterexample.MAX_LISTED_ROWS
             ? counterexample.inserts()
             : "-- The database has " + rows + " rows, too many to list.",
         counterexample.difference());

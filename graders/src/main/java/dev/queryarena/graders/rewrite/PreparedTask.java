@@ -5,6 +5,7 @@ import dev.queryarena.InputException;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Limits;
+import dev.queryarena.engine.Measurement;
 import dev.queryarena.engine.QueryFailure;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.env.rewrite.Grade;
@@ -230,7 +231,7 @@ final class PreparedTask {
   }
 
   private Grade gradeOnWorkload(Query query, WrittenQuery written, String evidence) {
-    Reading run = meter.measure(workload, query, rowLimit);
+    Measurement run = meter.run(workload, query, rowLimit);
     if (run.outcome() instanceof QueryFailure failure && failure.isLasting()) {
       return Grades.failed(task.disclosable(failure));
     }
@@ -243,10 +244,11 @@ final class PreparedTask {
       return Grades.failed(task.disclosable(failure));
     }
     // An answer cannot hide work in values by making it impossible to measure.
-    long work = run.complete() || !valuesAreMeasured ? run.work() : rowLimit;
+    Reading reading = meter.read(workload, query, run);
+    long work = reading.complete() || !valuesAreMeasured ? reading.work() : rowLimit;
     TwinCheck.Result counted =
         needsTwin(query, written)
-            ? twinCheck.check(query, work)
+            ? twinCheck.check(query, work, run.work(), efficiency.isSlower(work))
             : new TwinCheck.Result(Optional.empty(), work, false);
     if (counted.difference().isPresent()) {
       return differing(query, counted.difference().get());
@@ -256,7 +258,7 @@ final class PreparedTask {
     if (counted.guarded()) {
       return Grades.guarded(grade, unchanged);
     }
-    return efficiency.isSlower(cost) ? Grades.slower(grade, unchanged) : grade;
+    return efficiency.isSlower(cost.work()) ? Grades.slower(grade, unchanged) : grade;
   }
 
   /** Loading a twin takes longer than all the rest of a fast grade. */

@@ -2,8 +2,11 @@ package dev.queryarena.graders.rewrite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
+import com.google.common.math.LongMath;
 import dev.queryarena.engine.Measurement;
+import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.rewrite.WorkMeter.Reading;
 import dev.queryarena.graders.search.CheckResult;
@@ -13,7 +16,6 @@ import dev.queryarena.schema.TableDef;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.Query;
 import dev.queryarena.sql.model.Aggregate;
-import dev.queryarena.sql.model.Column;
 import dev.queryarena.sql.model.Expression;
 import dev.queryarena.sql.model.Nodes;
 import dev.queryarena.sql.model.Output;
@@ -28,8 +30,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an answer on {@link Twins} of the workload that its own text decides. An answer prepared for
@@ -90,21 +93,26 @@ final class TwinCheck {
     this.columns = readBy(model);
   }
 
-  Result check(Query answer, long work) {
-    Random random = new Random(Hashing.sha256().hashString(answer.text(), UTF_8).asLong());
+  /**
+   * @param work the answer's on the workload, of which {@code rowsVisited} is a part
+   * @param isSlower it earns no more than the slow query, whatever its work on a twin
+   */
+  Result check(Query query, long work, long rowsVisited, boolean isSlower) {
+    Answer answer = new Answer(query, work, isSlower ? work - rowsVisited : null);
+    Random random = new Random(Hashing.sha256().hashString(query.text(), UTF_8).asLong());
     Run first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
     for (int i = 1; i < ATTEMPTS && first.isGuessable(); i++) {
       first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
     }
     Optional<CheckResult> difference = first.difference();
-    if (difference.isPresent() || !first.isToldApart(work)) {
+    if (difference.isPresent() || !first.isToldApart()) {
       return new Result(difference, work, false);
     }
     // It has told the twin from the workload. Rows that it takes for the workload may refute it.
     Run nearest = new Run(twins.shuffled(tables, 0, random), answer);
     boolean guarded =
-        nearest.isToldApart(work)
-            || new Run(twins.withFewKeysMoved(workload, tables, random), answer).isToldApart(work);
+        nearest.isToldApart()
+            || new Run(twins.withFewKeysMoved(workload, tables, random), answer).isToldApart();
     Stream<Snapshot> nearer =
         (guarded
                 ? unseenFirst(answer)
@@ -127,9 +135,11 @@ final class TwinCheck {
   }
 
   /** The columns that the answer's guards do not read, all at once; then each column alone. */
-  private Stream<List<Twins.Place>> unseenFirst(Query answer) {
+  private Stream<List<Twins.Place>> unseenFirst(Answer answer) {
     List<Twins.Place> seen =
-        globalConditions(answer)
+        answer
+            .conditions
+            .get()
             .map(guards -> readBy(guards.model(workload.schema())))
             .orElse(columns);
     return Stream.concat(
@@ -137,15 +147,12 @@ final class TwinCheck {
         columns.stream().map(List::of));
   }
 
-  private static List<Twins.Place> readBy(Relation model) {
-    Set<Column> read = Set.copyOf(model.all(Column.class));
-    return model.all(Scan.class).stream()
-        .flatMap(
-            scan ->
-                scan.table().columns().stream()
-                    .filter(column -> read.contains(scan.column(column.name())))
-                    .map(column -> new Twins.Place(scan.table(), column.name())))
-        .distinct()
+  private List<Twins.Place> readBy(Relation model) {
+    return Scan.columnsRead(model).entries().stream()
+        .map(
+            read ->
+                new Twins.Place(
+                    workload.schema().table(read.getKey()).orElseThrow(), read.getValue()))
         .toList();
   }
 
@@ -177,14 +184,36 @@ final class TwinCheck {
                 model instanceof With with ? new With(with.ctes(), all) : all, workload.schema()));
   }
 
+  /** An answer, and what it does on the workload. */
+  private final class Answer {
+    final Query query;
+    final long work;
+
+    /** Its work inside values, if a twin's may be taken for the same without measuring it. */
+    final @Nullable Long inValues;
+
+    final Supplier<Optional<Query>> conditions;
+    final Supplier<Outcome> conditionsOnWorkload;
+
+    Answer(Query query, long work, @Nullable Long inValues) {
+      this.query = query;
+      this.work = work;
+      this.inValues = inValues;
+      this.conditions = Suppliers.memoize(() -> globalConditions(query));
+      this.conditionsOnWorkload =
+          Suppliers.memoize(
+              () -> meter.run(workload, conditions.get().orElseThrow(), rowLimit).outcome());
+    }
+  }
+
   /** The queries on one twin. Each runs when it is first needed. */
   private final class Run {
     private final Snapshot twin;
-    private final Query answer;
+    private final Answer answer;
     private final Map<Query, Measurement> runs = new HashMap<>();
     private final Map<Query, Reading> readings = new HashMap<>();
 
-    Run(Snapshot twin, Query answer) {
+    Run(Snapshot twin, Answer answer) {
       this.twin = twin;
       this.answer = answer;
     }
@@ -205,18 +234,19 @@ final class TwinCheck {
 
     Optional<CheckResult> difference() {
       return run(slow.query()).outcome() instanceof ResultTable expected
-          ? suite.on(twin, expected).judge(answer, run(answer).outcome())
+          ? suite.on(twin, expected).judge(answer.query, run(answer.query).outcome())
           : Optional.empty();
     }
 
-    boolean isToldApart(long work) {
-      return exceeds(work)
-          || globalConditions(answer)
+    boolean isToldApart() {
+      return exceeds(answer.work)
+          || answer
+              .conditions
+              .get()
               .filter(
                   probe ->
                       run(probe).outcome() instanceof ResultTable here
-                          && meter.run(workload, probe, rowLimit).outcome()
-                              instanceof ResultTable there
+                          && answer.conditionsOnWorkload.get() instanceof ResultTable there
                           && !here.equals(there))
               .isPresent();
     }
@@ -236,7 +266,11 @@ final class TwinCheck {
 
     /** An answer cannot hide its work by failing. */
     private long answerWork() {
-      Reading reading = of(answer);
+      Measurement visits = run(answer.query);
+      if (answer.inValues != null && visits.outcome() instanceof ResultTable) {
+        return LongMath.saturatedAdd(visits.work(), answer.inValues);
+      }
+      Reading reading = of(answer.query);
       return reading.isCounted() || !slow.reading().complete() ? reading.work() : rowLimit;
     }
 

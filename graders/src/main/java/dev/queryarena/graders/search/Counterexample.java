@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param inserts the INSERT statements in load order; empty if the empty database shows it
  */
 public record Counterexample(Snapshot database, Difference difference, String inserts) {
+  /** A query that goes wrong only on a large workload would otherwise get all of it as feedback. */
+  public static final long MAX_LISTED_ROWS = 5_000;
+
   static Counterexample of(Trial seen) {
     return of(seen, "", InsertScript.text(seen.database()));
   }

@@ -256,6 +256,7 @@ public final class HiddenSuite {
     Trial shown =
         Stream.of(original.tidy(shrunk, candidate), shrunk.database())
             .distinct()
+            .filter(database -> database.rowCount() <= Counterexample.MAX_LISTED_ROWS)
             .map(database -> original.replay(database, candidate))
             .filter(Trial::differs)
             .findFirst()
