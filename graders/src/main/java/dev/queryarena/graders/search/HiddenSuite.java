@@ -19,10 +19,8 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -69,7 +67,7 @@ public final class HiddenSuite {
 
   private final Original original;
   private final List<Query> queries;
-  private final Set<String> signatures = new HashSet<>();
+  private final List<QuerySurvey> surveys = new ArrayList<>();
   private final SuiteRounds rounds;
 
   /**
@@ -80,9 +78,8 @@ public final class HiddenSuite {
   public HiddenSuite(Engine engine, Schema schema, Query query, List<Query> equivalents) {
     this.original = new Original(engine, schema, query);
     this.queries = Stream.concat(Stream.of(query), equivalents.stream()).distinct().toList();
-    List<QuerySurvey> surveys = new ArrayList<>(List.of(original.survey));
+    surveys.add(original.survey);
     queries.stream().skip(1).map(original::survey).forEach(surveys::add);
-    surveys.forEach(survey -> signatures.addAll(survey.signatures()));
     this.rounds = new SuiteRounds(original, surveys);
   }
 
@@ -129,7 +126,8 @@ public final class HiddenSuite {
         findings.add(original.observeOnEngine(List.of(empty), candidate));
       }
       if (isUnscathed()) {
-        findings.add(original.observe(generator.get().aimedAtChanges(signatures), candidate));
+        List<Snapshot> aimed = generator.get().aimedAtChanges(surveys);
+        findings.add(original.observe(aimed.stream().filter(original::isFair).toList(), candidate));
       }
       if (isUnscathed()) {
         CounterexampleSearch.search(
@@ -144,7 +142,7 @@ public final class HiddenSuite {
     /** Goes on to databases that cross the candidate's thresholds of many hundred rows or more. */
     public CheckResult finish() {
       if (isUnscathed()) {
-        for (Supplier<Snapshot> large : generator.get().largeAimedAtChanges(signatures)) {
+        for (Supplier<Snapshot> large : generator.get().largeAimedAtChanges(surveys)) {
           List<Trial> seen = original.observe(List.of(large.get()), candidate);
           findings.add(seen);
           if (!isUnscathed() || SearchFindings.timedOut(seen.get(0))) {

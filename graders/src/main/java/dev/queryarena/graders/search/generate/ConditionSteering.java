@@ -1,6 +1,7 @@
 package dev.queryarena.graders.search.generate;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.queryarena.graders.search.generate.Goal.Priority;
 import dev.queryarena.schema.Type;
 import dev.queryarena.sql.model.And;
@@ -37,6 +38,10 @@ final class ConditionSteering {
   private final @Nullable Aim aim;
   private final Set<Node> path;
   private final IdentityHashMap<Expression, Quantity> defined = new IdentityHashMap<>();
+
+  /** For the subquery around the aim, its value on the row that the aim filters out. */
+  private final IdentityHashMap<Expression, Quantity> leftOut = new IdentityHashMap<>();
+
   private boolean suspended;
   private int nodes;
 
@@ -91,6 +96,7 @@ final class ConditionSteering {
       meetAim(bindOperands(condition));
     } else if (QuerySurvey.isAtom(condition)) {
       draft.require(bindOperands(condition), truth, Priority.PATH, random.chance(0.15));
+      turnByLeftOut(condition, truth);
     }
   }
 
@@ -105,7 +111,9 @@ final class ConditionSteering {
     if (node instanceof Literal literal) {
       return Known.of(literal);
     } else if (node instanceof Subquery subquery) {
-      return subquery(subquery);
+      Quantity value = subquery(subquery);
+      define(subquery, value);
+      return value;
     } else if (!Operation.isComputed(node) || ++nodes > MAX_NODES) {
       return defined.getOrDefault(node, Known.NOTHING);
     }
@@ -145,9 +153,26 @@ final class ConditionSteering {
     suspended = true;
     Quantity kept = planter.plant(subquery.query(), true).get(0);
     suspended = false;
-    boolean isMaximum = value.find(Operation.class).stream().anyMatch(call -> call.is("max"));
-    draft.require(Operation.of(isMaximum ? ">" : "<", value, kept), true, Priority.PATH, false);
+    List<String> names = Lists.transform(value.find(Operation.class), Operation::name);
+    if (names.contains("sum") || names.contains("avg")) {
+      leftOut.put(subquery, value);
+    } else {
+      Quantity outdoes = Operation.of(names.contains("max") ? ">" : "<", value, kept);
+      draft.require(outdoes, true, Priority.PATH, false);
+    }
     return kept;
+  }
+
+  /** A row that a subquery leaves out of its total should be enough to turn the test of it. */
+  private void turnByLeftOut(Expression condition, boolean truth) {
+    if (!leftOut.isEmpty() && leadsToAim(condition)) {
+      Quantity withLeftOut =
+          Operation.of(
+              condition,
+              leaf -> leftOut.getOrDefault(leaf, defined.getOrDefault(leaf, Known.NOTHING)));
+      draft.require(withLeftOut, !truth, Priority.PATH, false);
+      leftOut.clear();
+    }
   }
 
   private void exists(Exists exists, boolean wanted) {

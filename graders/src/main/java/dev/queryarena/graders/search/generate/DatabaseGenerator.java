@@ -1,5 +1,9 @@
 package dev.queryarena.graders.search.generate;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.Streams;
 import dev.queryarena.graders.search.generate.Aim.Mode;
 import dev.queryarena.graders.search.generate.Goal.Priority;
 import dev.queryarena.graders.search.generate.RowCopier.Handle;
@@ -12,6 +16,8 @@ import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +50,9 @@ public final class DatabaseGenerator {
   private static final int MAX_AIMS_PER_DATABASE = 12;
   private static final int MAX_COSTLY_AIMS = 6;
   private static final int MAX_CROSSINGS = 12;
+  private static final long STEPS_OF_A_CROSSING = 2_000_000;
+  private static final int TRIES_OF_A_CHANGE = 3;
+  private static final int MOST_LOST = 6;
 
   /**
    * How often the boundary of a sum or average is tried again, since the solver often misses it.
@@ -67,15 +76,15 @@ public final class DatabaseGenerator {
   public DatabaseGenerator(Constraints constraints, List<QuerySurvey> surveys) {
     this.constraints = constraints;
     this.surveys = List.copyOf(surveys);
-    List<Set<String>> signatures = surveys.stream().map(QuerySurvey::signatures).toList();
+    List<Multiset<String>> signatures = surveys.stream().map(QuerySurvey::signatures).toList();
     for (QuerySurvey survey : surveys) {
-
       vocabulary.addAll(survey.vocabulary);
       read.addAll(survey.read);
       edges.addAll(survey.edges);
       for (Target target : survey.targets) {
         targets.add(target);
-        if (!signatures.stream().allMatch(others -> others.contains(target.signature()))) {
+        if (signatures.stream().map(each -> each.count(target.signature())).distinct().count()
+            > 1) {
           disputed.add(target);
         }
       }
@@ -142,47 +151,60 @@ public final class DatabaseGenerator {
           .forEach(chosen::add);
       known.addAll(survey.signatures());
     }
-    return aimedAt(chosen);
+    return aimedAt(chosen, 1);
   }
 
   /**
-   * Databases that aim at what the last query brings, and at the first one's final LIMIT if the
-   * last has lost it.
+   * Databases that aim at what the last query brings, and at what it has lost.
    *
-   * @param known the signatures of the targets that need no more databases
+   * @param known the queries whose targets need no more databases, the original first
    */
-  public List<Snapshot> aimedAtChanges(Set<String> known) {
-    return aimedAt(changes(known).filter(target -> !target.isLarge()).toList());
+  public List<Snapshot> aimedAtChanges(List<QuerySurvey> known) {
+    return aimedAt(changes(known).filter(target -> !target.isLarge()).toList(), TRIES_OF_A_CHANGE);
   }
 
   /** The same for thresholds of many hundred rows. Each is made when it is asked for. */
-  public List<Supplier<Snapshot>> largeAimedAtChanges(Set<String> known) {
+  public List<Supplier<Snapshot>> largeAimedAtChanges(List<QuerySurvey> known) {
     return crossings(changes(known).filter(Target::isLarge).toList(), 0);
   }
 
-  private Stream<Target> changes(Set<String> known) {
+  private Stream<Target> changes(List<QuerySurvey> known) {
     QuerySurvey last = surveys.get(surveys.size() - 1);
-    Set<String> kept = last.signatures();
+    Multiset<String> kept = last.signatures();
     Set<String> seen = new HashSet<>();
-    return Stream.concat(
-            last.targets.stream().filter(target -> !known.contains(target.signature())),
-            surveys.get(0).targets.stream()
-                .filter(t -> t.isFinalLimit() && !kept.contains(t.signature())))
-        .filter(target -> seen.add(target.signature()));
+    known.forEach(survey -> seen.addAll(survey.signatures()));
+    Stream<Target> brought = last.targets.stream().filter(target -> seen.add(target.signature()));
+    // A slip leaves a query close to one that is known. A new approach loses much, and means to.
+    List<Target> lost =
+        Collections.min(
+            Lists.transform(known, survey -> lost(survey, kept)), Comparator.comparing(List::size));
+    return Streams.concat(
+        brought,
+        lost.stream().filter(target -> lost.size() <= MOST_LOST && !target.isCostly()),
+        lost(known.get(0), kept).stream().filter(t -> t.isFinalLimit() && t.isCostly()));
   }
 
-  private List<Snapshot> aimedAt(List<Target> chosen) {
+  /** Of a condition that the query repeats, any copy may be the one that is gone. */
+  private static List<Target> lost(QuerySurvey survey, Multiset<String> kept) {
+    Multiset<String> gone = Multisets.difference(survey.signatures(), kept);
+    return survey.targets.stream().filter(target -> gone.contains(target.signature())).toList();
+  }
+
+  /** As long as there are few aims, each gets so many databases. */
+  private List<Snapshot> aimedAt(List<Target> chosen, int tries) {
     List<Aim> cheap = new ArrayList<>();
     for (Target target : chosen) {
       if (!target.isCostly()) {
         MODES.forEach(mode -> cheap.add(new Aim(target, mode)));
       }
     }
-    int count = Math.min(cheap.size(), AIMED_DATABASES);
+    int count = Math.min(tries * cheap.size(), AIMED_DATABASES);
     List<Snapshot> databases = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       List<Aim> aims = new ArrayList<>();
-      for (int j = i; j < cheap.size() && aims.size() < MAX_AIMS_PER_DATABASE; j += count) {
+      for (int j = i % cheap.size();
+          j < cheap.size() && aims.size() < MAX_AIMS_PER_DATABASE;
+          j += count) {
         aims.add(cheap.get(j));
       }
       databases.add(build(i, CAPACITY, Tone.PLAIN, d -> aims.forEach(aim -> plantTwice(d, aim))));
@@ -200,7 +222,8 @@ public final class DatabaseGenerator {
         cheap.stream().filter(aim -> aim.target().blended() && aim.mode().tight).toList();
     for (int i = 0; i < Math.min(RETRIES * elusive.size(), MAX_RETRIES); i++) {
       Aim aim = elusive.get(i % elusive.size());
-      databases.add(build(databases.size(), CAPACITY, Tone.PLAIN, d -> plant(d, aim, 0)));
+      Tone tone = i / elusive.size() % 2 == 0 ? Tone.PLAIN : Tone.LARGE;
+      databases.add(build(databases.size(), CAPACITY, tone, d -> plant(d, aim, 0)));
     }
     crossings(chosen, databases.size()).forEach(each -> databases.add(each.get()));
     return databases;
@@ -226,8 +249,16 @@ public final class DatabaseGenerator {
     Target target = aim.target();
     int tries = target.isFinalLimit() && aim.mode() == Mode.JUST_FAILS ? MAX_CROSSINGS : 1;
     for (int attempt = 1; ; attempt++) {
+      boolean apart = attempt % 2 == 0;
       Snapshot database =
-          build(seed + 1000 * (attempt - 1), capacity(aim), Tone.PLAIN, d -> plant(d, aim, 0));
+          build(
+              seed + 1000 * (attempt - 1),
+              capacity(aim),
+              Tone.PLAIN,
+              draft -> {
+                draft.copiesApart = apart;
+                plant(draft, aim, 0);
+              });
       if (attempt == tries || !fallsShort(target, database)) {
         return database;
       }
@@ -235,7 +266,7 @@ public final class DatabaseGenerator {
   }
 
   private boolean fallsShort(Target limit, Snapshot database) {
-    Evaluator evaluator = SearchForm.evaluator(constraints.schema());
+    Evaluator evaluator = SearchForm.evaluator(constraints.schema()).withSteps(STEPS_OF_A_CROSSING);
     return evaluator.compile(unlimited(limit.survey().model)).run(database)
             instanceof Answer.Rows all
         && all.rows().size() <= limit.largestThreshold();

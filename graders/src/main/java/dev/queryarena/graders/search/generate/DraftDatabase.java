@@ -34,6 +34,9 @@ final class DraftDatabase {
   /** A goal that is met once in a thousand values is worth a long scan. */
   boolean patient = true;
 
+  /** Many copies of a tuple share as few rows as they can, so as not to get in each other's way. */
+  boolean copiesApart;
+
   @Nullable Quota quota;
 
   /** Finds the rows that a series should repeat, once the draft is complete. */
@@ -93,7 +96,9 @@ final class DraftDatabase {
 
   /** Adds a goal, or meets it at once if it equates two variables. */
   void require(Quantity condition, boolean truth, Priority priority, boolean tight) {
-    if (truth && priority != Priority.WISH && condition instanceof Operation call && call.is("=")) {
+    if (priority != Priority.WISH
+        && condition instanceof Operation call
+        && call.is(truth ? "=" : "<>")) {
       if (unite(call.at(0), call.at(1))) {
         ((Variable) call.at(0)).root().nullable = false;
         return;

@@ -73,6 +73,21 @@ final class GoalSolver {
     for (int i = goals.size() - 1; i >= 0; i--) {
       tighten(goals.get(i));
     }
+    goals.stream().filter(goal -> goal.priority() == Priority.AIM).forEach(this::tryNonFinite);
+  }
+
+  /**
+   * What no finite value does, such as a year below 0, an infinite one may. An engine will tell.
+   */
+  private void tryNonFinite(Goal goal) {
+    Set<Variable> variables = Variable.in(List.of(goal.condition()));
+    if (variables.size() == 1 && !goal.isMet()) {
+      Variable only = Iterables.getOnlyElement(variables);
+      List<?> values = StockValues.nonFinite(only.domain);
+      if (!values.isEmpty() && only.goals.size() == 1) {
+        only.set(random.pick(values));
+      }
+    }
   }
 
   /** The weight of the variable's goals that are not met. */

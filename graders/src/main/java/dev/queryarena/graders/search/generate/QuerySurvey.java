@@ -2,7 +2,9 @@ package dev.queryarena.graders.search.generate;
 
 import static com.google.common.math.LongMath.saturatedAdd;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.queryarena.graders.search.generate.Target.Counted;
 import dev.queryarena.graders.search.generate.Target.Path;
@@ -43,7 +45,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,8 +123,8 @@ public final class QuerySurvey {
   }
 
   /** What its conditions and limits test, in words that another query's can be compared with. */
-  public Set<String> signatures() {
-    return targets.stream().map(Target::signature).collect(Collectors.toSet());
+  Multiset<String> signatures() {
+    return HashMultiset.create(Lists.transform(targets, Target::signature));
   }
 
   List<Threshold> thresholds(Counted owner) {

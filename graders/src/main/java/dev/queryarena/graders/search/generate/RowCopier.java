@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -70,7 +71,7 @@ final class RowCopier {
     if (found.isEmpty()) {
       return List.of();
     }
-    Pattern pattern = found.get();
+    Pattern pattern = draft.copiesApart && copies > MANY ? widened(found.get()) : found.get();
     loosen(pattern, copies > MANY ? random.percent(0, 0, 50) : random.percent(0, 40, 70, 100, 100));
     Mark end = draft.mark();
     // Among many copies that are alike, one that is not finds what only an exception shows.
@@ -135,6 +136,18 @@ final class RowCopier {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /** With every further row of the tuple that can be copied. */
+  private Pattern widened(Pattern pattern) {
+    Pattern widest = pattern;
+    for (DraftRow row : region) {
+      Set<Variable> varying = new LinkedHashSet<>(widest.varying());
+      if (varyKeys(row, varying)) {
+        widest = Objects.requireNonNullElse(close(pattern.handle(), List.copyOf(varying)), widest);
+      }
+    }
+    return widest;
   }
 
   /** Null if some row would have to be copied with the same key. */

@@ -328,16 +328,18 @@ final class RowPlanter {
     if (!byChance && random.nextBoolean()) {
       keys = keys.subList(0, 1);
     }
-    boolean oneTie = !byChance && random.chance(0.4);
+    boolean oneTie = !byChance && random.chance(keys.size() > 1 ? 0.7 : 0.4);
     // Two rows that tie on a unique key become one, and a costly threshold must still be crossed.
     int count = oneTie && rows > CHEAP_THRESHOLD ? rows : rows - 1;
     List<UnaryOperator<Quantity>> copies =
         copier.multiply(handles, byChance ? List.of() : keys, count);
     if (!byChance && !copies.isEmpty()) {
-
-      copier.spread(keys, copies.subList(oneTie ? 1 : 0, copies.size()));
+      // Only a tie in all the keys before it shows what a later key is for.
+      int tied =
+          keys.size() > 1 ? random.oneOf(1, random.nextInt(1, keys.size()), keys.size() - 1) : 1;
+      copier.spread(keys, copies.subList(oneTie && tied == keys.size() ? 1 : 0, copies.size()));
       if (oneTie) {
-        draft.equate(copies.get(0).apply(keys.get(0)), keys.get(0));
+        keys.subList(0, tied).forEach(key -> draft.equate(copies.get(0).apply(key), key));
         // A tie at a cut-off shows only if the other rows lie on one side of it.
         String side = random.pick(List.of("<", ">"));
         for (UnaryOperator<Quantity> copy : copies.subList(1, copies.size())) {
@@ -355,7 +357,11 @@ final class RowPlanter {
       List<Threshold> aimed =
           aim.target().thresholds().stream().filter(size -> size.owner().is(owner)).toList();
       if (!aimed.isEmpty()) {
-        return aim.target().isHuge() ? 1 : (int) random.pick(aimed).at() + aim.mode().surplus;
+        int at = (int) random.pick(aimed).at();
+        // Some of many copies go astray, and a second try has rows to spare for that.
+        return aim.target().isHuge()
+            ? 1
+            : at + aim.mode().surplus + (draft.copiesApart ? at / 4 : 0);
       }
     }
     List<Threshold> thresholds = survey.thresholds(owner);

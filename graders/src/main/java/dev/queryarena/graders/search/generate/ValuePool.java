@@ -28,6 +28,8 @@ final class ValuePool {
     MIXED,
     /** Values that ABS, ROUND, TRIM and LOWER all change. */
     RAGGED,
+    /** Plain values, but numbers so large that the last digit of a factor counts. */
+    LARGE,
     /** Plain values, with NaN and infinities among them. */
     NON_FINITE
   }
@@ -149,6 +151,9 @@ final class ValuePool {
             : domain.family() == Family.TIMESTAMP ? words.zoneMoments : List.of();
     if (!special.isEmpty() && random.nextBoolean()) {
       return random.pick(special);
+    }
+    if (tone == Tone.LARGE && domain.type().type().isNumeric()) {
+      return (long) random.nextInt(200, 1000);
     }
     if (tone == Tone.RAGGED && random.chance(0.9)) {
       List<?> ragged = StockValues.ragged(domain);
