@@ -40,7 +40,7 @@ final class HarnessSpeed {
   private static final int ITERATIONS = 2;
 
   /** A grade runs much code, which the JVM takes long to compile. */
-  private static final int GRADER_WARM_UP_ITERATIONS = 4 * ITERATIONS;
+  private static final int GRADER_WARM_UP_ITERATIONS = 8 * ITERATIONS;
 
   private final JmhSession jmh;
   private final Map<String, Engine> engines;

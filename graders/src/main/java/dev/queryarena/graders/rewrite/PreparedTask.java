@@ -193,7 +193,8 @@ final class PreparedTask {
     HiddenSuite.Examination exam = suite.examine(query, isProved);
     // The workload is loaded already, and shows most of what larger databases would.
     CheckResult check = deep ? exam.finishDeeply() : exam.soFar();
-    Grade grade = failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check)));
+    Grade grade =
+        failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check), isProved));
     if (grade.verdict() != Verdict.CORRECT) {
       return grade;
     } else if (deep) {
@@ -230,7 +231,8 @@ final class PreparedTask {
         : WORKLOAD_ALONE;
   }
 
-  private Grade gradeOnWorkload(Query query, WrittenQuery written, String evidence) {
+  private Grade gradeOnWorkload(
+      Query query, WrittenQuery written, String evidence, BooleanSupplier isProved) {
     Measurement run = meter.run(workload, query, rowLimit);
     if (run.outcome() instanceof QueryFailure failure && failure.isLasting()) {
       return Grades.failed(task.disclosable(failure));
@@ -247,7 +249,7 @@ final class PreparedTask {
     Reading reading = meter.read(workload, query, run);
     long work = reading.complete() || !valuesAreMeasured ? reading.work() : rowLimit;
     TwinCheck.Result counted =
-        needsTwin(query, written)
+        needsTwin(query, written, isProved)
             ? twinCheck.check(query, work, run.work(), efficiency.isSlower(work))
             : new TwinCheck.Result(Optional.empty(), work, false);
     if (counted.difference().isPresent()) {
@@ -261,10 +263,15 @@ final class PreparedTask {
     return efficiency.isSlower(cost.work()) ? Grades.slower(grade, unchanged) : grade;
   }
 
-  /** Loading a twin takes longer than all the rest of a fast grade. */
-  private boolean needsTwin(Query query, WrittenQuery written) {
+  /**
+   * Loading a twin takes longer than all the rest of a fast grade. A proof holds on every database,
+   * so what is proved has no stored result for one of them.
+   */
+  private boolean needsTwin(Query query, WrittenQuery written, BooleanSupplier isProved) {
     return !query.equals(slow)
-        && (depth == Depth.DEEP || !suiteIsEvidence || novelty.isIn(written.bound.root()));
+        && (depth == Depth.DEEP
+            || ((!suiteIsEvidence || novelty.isIn(written.bound.root()))
+                && !isProved.getAsBoolean()));
   }
 
   private Grade differing(Query query, CheckResult found) {

@@ -82,7 +82,7 @@ final class GoalSolver {
   private void tryNonFinite(Goal goal) {
     Set<Variable> variables = Variable.in(List.of(goal.condition()));
     if (variables.size() == 1 && !goal.isMet()) {
-      Variable only = Iterables.getOnlyElement(variables);
+      Variable only = variables.iterator().next();
       List<?> values = StockValues.nonFinite(only.domain);
       if (!values.isEmpty() && only.goals.size() == 1) {
         only.set(random.pick(values));
