@@ -16,14 +16,14 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A reference is called the best known rewrite, so no rule may know a much better one. */
+/** A reference is called the best known rewrite, so no rule may know a better one. */
 @Tag("slow")
 class BestKnownTest {
   private static final Engine POSTGRES = Shared.postgres(Engines::postgres);
   private static final long WORK_LIMIT = 1_000_000;
 
   @Test
-  void noRuleSavesAFifthOfAReferencesWork() {
+  void noRuleSavesATwentiethOfAReferencesWork() {
     List<String> tried = new ArrayList<>();
     List<String> better = new ArrayList<>();
     for (String id : TaskLibrary.builtIn().taskIds()) {
@@ -34,7 +34,7 @@ class BestKnownTest {
           RuleRewriter.candidates(Query.parse(task.slowQuery()), rows.schema())) {
         Measurement run = POSTGRES.measure(rows, Query.parse(rewrite.sql()), WORK_LIMIT);
         if (run.outcome() instanceof ResultTable) {
-          (run.work() < 0.8 * best ? better : tried).add(id + ": " + rewrite.sql());
+          (run.work() < 0.95 * best ? better : tried).add(id + ": " + rewrite.sql());
         }
       }
     }

@@ -3,9 +3,9 @@
 
 easy_select_optimization:
   sample-sound: |
-    SELECT c.first_name, c.last_name, c.email
-    FROM customers c
-    WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id)
+    SELECT DISTINCT first_name, last_name, email
+    FROM customers
+    WHERE id IN (SELECT customer_id FROM orders)
   # A customer comes once for each order.
   sample-flawed: |
     SELECT c.first_name, c.last_name, c.email

@@ -67,23 +67,23 @@ tasks:
         ) > 0
       ) AS buyers
     reference_query: |
-      SELECT DISTINCT ${shown.sql}
-      FROM customers
-      WHERE id IN (SELECT customer_id FROM orders${which.sql})
+      SELECT ${shown.distinct}${shown.sql}
+      FROM customers c
+      WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id${which.also})
     parameters:
       shown:
-        - {words: names and email addresses, sql: "first_name, last_name, email"}
-        - {words: names, sql: "first_name, last_name"}
-        - {words: last names and cities, sql: "last_name, city"}
-        - {words: email addresses and segments, sql: "email, segment"}
-        - {words: cities and segments, sql: "city, segment"}
-        - {words: first names and sign-up dates, sql: "first_name, signed_up_on"}
+        - {words: names and email addresses, sql: "first_name, last_name, email", distinct: ""}
+        - {words: names, sql: "first_name, last_name", distinct: "DISTINCT "}
+        - {words: last names and cities, sql: "last_name, city", distinct: "DISTINCT "}
+        - {words: email addresses and segments, sql: "email, segment", distinct: ""}
+        - {words: cities and segments, sql: "city, segment", distinct: "DISTINCT "}
+        - {words: first names and sign-up dates, sql: "first_name, signed_up_on", distinct: "DISTINCT "}
       which:
-        - {words: "", sql: ""}
-        - {words: " that was delivered", sql: " WHERE status = 'delivered'"}
-        - {words: " that was not cancelled", sql: " WHERE status <> 'cancelled'"}
-        - {words: " of more than 50", sql: " WHERE total > 50"}
-        - {words: " that has a shipping date", sql: " WHERE shipped_on IS NOT NULL"}
+        - {words: "", sql: "", also: ""}
+        - {words: " that was delivered", sql: " WHERE status = 'delivered'", also: " AND status = 'delivered'"}
+        - {words: " that was not cancelled", sql: " WHERE status <> 'cancelled'", also: " AND status <> 'cancelled'"}
+        - {words: " of more than 50", sql: " WHERE total > 50", also: " AND total > 50"}
+        - {words: " that has a shipping date", sql: " WHERE shipped_on IS NOT NULL", also: " AND shipped_on IS NOT NULL"}
       inner: [all_customers, c, everyone]
 
   - task_id: medium_join_optimization
@@ -328,15 +328,18 @@ tasks:
       WHERE p.category <> '${skipped}'
         AND p.${column} ${side.sql} ${factor} * (
           SELECT AVG(peer.${column}) FROM products peer WHERE peer.category = p.category)
+    # After a plain JOIN, H2 would compute the averages anew for each product.
     reference_query: |
-      WITH compared AS (
-        SELECT id, ${label}, ${column}, AVG(${column}) OVER (PARTITION BY category) AS usual
+      WITH averages AS (
+        SELECT category, AVG(${column}) AS usual
         FROM products
         WHERE category <> '${skipped}'
+        GROUP BY category
       )
-      SELECT id, ${label}, ${column}
-      FROM compared
-      WHERE ${column} ${side.sql} ${factor} * usual
+      SELECT p.id, p.${label}, p.${column}
+      FROM averages a
+      LEFT JOIN products p ON p.category = a.category
+      WHERE p.category <> '${skipped}' AND p.${column} ${side.sql} ${factor} * a.usual
     parameters:
       column: [price, stock]
       side:
@@ -476,11 +479,11 @@ tasks:
       FROM orders o
       JOIN customers c ON c.id = o.customer_id
       WHERE o.ordered_on = DATE '${day}'
-      UNION
+      UNION ALL
       SELECT o.id, o.${shown}, c.email
       FROM customers c
       JOIN orders o ON o.customer_id = c.id
-      WHERE c.email = 'customer${number}@example.com'
+      WHERE c.email = 'customer${number}@example.com' AND o.ordered_on IS DISTINCT FROM DATE '${day}'
     traps:
       - |
         SELECT o.id, o.${shown}, c.email FROM orders o JOIN customers c ON c.id = o.customer_id

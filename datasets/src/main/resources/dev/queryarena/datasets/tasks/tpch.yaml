@@ -178,15 +178,15 @@ tasks:
           WHERE other.ps_suppkey = ps.ps_suppkey AND other.ps_partkey BETWEEN ${first} AND ${last}
         )
     reference_query: |
-      WITH compared AS (
-        SELECT ps_partkey, ps_suppkey, ${best.column},
-          ${best.function}(${best.column}) OVER (PARTITION BY ps_suppkey) AS best
-        FROM partsupp
-        WHERE ps_partkey BETWEEN ${first} AND ${last}
-      )
       SELECT ps_partkey, ps_suppkey, ${best.column}
-      FROM compared
-      WHERE ${best.column} = best
+      FROM partsupp
+      WHERE ps_partkey BETWEEN ${first} AND ${last}
+        AND (ps_suppkey, ${best.column}) IN (
+          SELECT ps_suppkey, ${best.function}(${best.column})
+          FROM partsupp
+          WHERE ps_partkey BETWEEN ${first} AND ${last}
+          GROUP BY ps_suppkey
+        )
     traps:
       - |
         SELECT ps_partkey, ps_suppkey, ${best.column} FROM (

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.queryarena.HarnessFault;
 import dev.queryarena.io.Json;
 import java.util.List;
+import java.util.Set;
 
 /** Counts the rows that PostgreSQL visited, from the plan that it ran. */
 final class PlanWork {
@@ -22,6 +23,10 @@ final class PlanWork {
           "Rows Removed by Join Filter",
           "Rows Removed by Index Recheck");
 
+  /** They take far longer over a row that they are given than a filter does, and may yield few. */
+  private static final Set<String> GATHERING =
+      Set.of("Aggregate", "Group", "WindowAgg", "SetOp", "Sort", "Incremental Sort");
+
   private PlanWork() {}
 
   /** Either text has the plan in its first JSON object. */
@@ -34,16 +39,27 @@ final class PlanWork {
     }
   }
 
-  /** Every row that a node yields or discards, and one for each start, as for an empty probe. */
+  /**
+   * Every row that a node yields, discards, groups or sorts; one for each start, as for an empty
+   * probe; and one more for the way down an index.
+   */
   private static double visits(JsonNode node) {
-    double perLoop = 1;
+    double perLoop = node.has("Index Name") ? 2 : 1;
     for (String count : ROW_COUNTS) {
       perLoop += node.path(count).asDouble();
     }
-    double total = perLoop * node.path("Actual Loops").asDouble();
+    double total = perLoop * loops(node);
+    boolean gathers = GATHERING.contains(node.path("Node Type").asText());
     for (JsonNode child : node.path("Plans")) {
       total += visits(child);
+      if (gathers && !child.has("Subplan Name")) {
+        total += child.path("Actual Rows").asDouble() * loops(child);
+      }
     }
     return total;
+  }
+
+  private static double loops(JsonNode node) {
+    return node.path("Actual Loops").asDouble();
   }
 }

@@ -6,7 +6,7 @@ public interface Grader {
    * Stored with every score. It rises with each release in which an answer can get another grade,
    * and scores of different versions cannot be compared.
    */
-  int VERSION = 2;
+  int VERSION = 3;
 
   /**
    * Grades any text, be it a query or a model's whole reply, which {@link Replies} reads. What is
