@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresEngineTest extends EngineContract {
@@ -89,6 +90,32 @@ class PostgresEngineTest extends EngineContract {
           .containsExactly(row(name + 9, 20L));
     }
     assertThat(engine.explain(league(20), query)).isEqualTo(plan);
+  }
+
+  @Test
+  void aPlanOwesNothingToTheQueriesBeforeIt() {
+    Query query = Query.parse("SELECT id FROM teams WHERE name > 'team 7'");
+    Snapshot used = league(200);
+    engine.measure(used, Query.parse("SELECT count(*) FROM teams"), 1000);
+    Snapshot analysed = league(200);
+    engine.measure(analysed, Query.parse("SELECT * FROM teams"), 1000);
+
+    assertThat(engine.explain(used, query))
+        .isEqualTo(engine.explain(league(200), query))
+        .isEqualTo(engine.explain(analysed, query));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT name FROM teams                            | 41
+          SELECT max(upper(name)) FROM teams                | 83
+          SELECT id FROM teams ORDER BY upper(name) LIMIT 1 | 85
+          """)
+  void aRowThatIsGroupedOrSortedCountsAgain(String sql, long work) {
+    assertThat(engine.measure(league(40), Query.parse(sql), 1000).work()).isEqualTo(work);
   }
 
   @Test
