@@ -30,6 +30,9 @@ public final class Prover {
   /** For a step of training. It gives up within milliseconds, and never loads Z3. */
   public static final Prover QUICK = new Prover(5_000, false);
 
+  /** For queries that are much alike, where there is another way to try if it gives up. */
+  public static final Prover BRIEF = new Prover(2_000, false);
+
   /** A search takes less time on small queries, and a failed attempt must stay small beside it. */
   private static final long STEPS_PER_NODE = 300;
 

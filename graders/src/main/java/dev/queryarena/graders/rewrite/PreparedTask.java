@@ -59,6 +59,7 @@ final class PreparedTask {
   private final Efficiency efficiency;
   private final long rowLimit;
   private final Grade unchanged;
+  private final QuickProofs proofs;
   private final Novelty novelty;
   private final TwinCheck twinCheck;
 
@@ -100,6 +101,8 @@ final class PreparedTask {
             engine, schema, slow.query(), Stream.ofNullable(reference).map(Known::query).toList());
     this.known = suite.on(workload, (ResultTable) slow.reading().outcome());
     this.suiteIsEvidence = suite.refutesConstantAnswer();
+    this.proofs =
+        new QuickProofs(schema, slow.query(), reference == null ? null : reference.query());
     this.novelty = new Novelty(slow.query().model(schema), best.query().model(schema));
     this.twinCheck = new TwinCheck(meter, suite, workload, slow, best, rowLimit);
   }
@@ -186,10 +189,13 @@ final class PreparedTask {
           "The query reads the clock and the original does not, so its result could change with time.");
     }
     boolean deep = depth == Depth.DEEP && !query.equals(slow);
-    Prover prover = deep ? Prover.THOROUGH : Prover.QUICK;
-    Supplier<Optional<Proof>> proof =
-        Suppliers.memoize(() -> prover.prove(workload.schema(), slow, query));
-    BooleanSupplier isProved = () -> proof.get().filter(Proof::isComplete).isPresent();
+    Supplier<Optional<Proof>> thorough =
+        Suppliers.memoize(
+            () -> deep ? Prover.THOROUGH.prove(workload.schema(), slow, query) : Optional.empty());
+    BooleanSupplier isProved =
+        Suppliers.memoize(
+                () -> thorough.get().filter(Proof::isComplete).isPresent() || proofs.prove(query))
+            ::get;
     HiddenSuite.Examination exam = suite.examine(query, isProved);
     // The workload is loaded already, and shows most of what larger databases would.
     CheckResult check = deep ? exam.finishDeeply() : exam.soFar();
@@ -197,13 +203,13 @@ final class PreparedTask {
         failing(check).orElseGet(() -> gradeOnWorkload(query, written, evidence(check), isProved));
     if (grade.verdict() != Verdict.CORRECT) {
       return grade;
-    } else if (deep) {
-      return proof.get().map(Proof::summary).map(grade::provedBy).orElse(grade);
+    } else if (thorough.get().isPresent()) {
+      return grade.provedBy(thorough.get().get().summary());
+    } else if (isProved.getAsBoolean()) {
+      // Naming the constraints that a proof needs would take several more proofs.
+      return grade.provedBy("Proved equivalent to the slow query.");
     }
-    // Naming the constraints that a proof needs would take several more proofs.
-    return isProved.getAsBoolean()
-        ? grade.provedBy("Proved equivalent to the slow query.")
-        : failing(exam.finish()).orElse(grade);
+    return deep ? grade : failing(exam.finish()).orElse(grade);
   }
 
   private static Optional<Grade> failing(CheckResult check) {

@@ -1,0 +1,40 @@
+package dev.queryarena.graders.rewrite;
+
+import com.google.common.base.Suppliers;
+import dev.queryarena.graders.prove.Proof;
+import dev.queryarena.graders.prove.Prover;
+import dev.queryarena.schema.Schema;
+import dev.queryarena.sql.Query;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The proofs that a step in training can afford. A good answer is mostly closer to the reference
+ * than to the slow query, so the long way from that to the reference is gone only once.
+ * Thread-safe.
+ */
+final class QuickProofs {
+  private final Schema schema;
+  private final Query slow;
+  private final Supplier<Optional<Query>> provedReference;
+
+  QuickProofs(Schema schema, Query slow, @Nullable Query reference) {
+    this.schema = schema;
+    this.slow = slow;
+    this.provedReference =
+        Suppliers.memoize(
+            () -> Optional.ofNullable(reference).filter(own -> proves(Prover.QUICK, slow, own)));
+  }
+
+  /** Whether the answer is equivalent to the slow query, with nothing left to its plan. */
+  boolean prove(Query answer) {
+    return answer.equals(slow)
+        || provedReference.get().filter(own -> proves(Prover.BRIEF, own, answer)).isPresent()
+        || proves(Prover.QUICK, slow, answer);
+  }
+
+  private boolean proves(Prover prover, Query original, Query rewrite) {
+    return prover.prove(schema, original, rewrite).filter(Proof::isComplete).isPresent();
+  }
+}
