@@ -1,9 +1,6 @@
 package dev.queryarena.graders.search.generate;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
-import com.google.common.collect.Streams;
 import dev.queryarena.graders.search.generate.Aim.Mode;
 import dev.queryarena.graders.search.generate.Goal.Priority;
 import dev.queryarena.graders.search.generate.RowCopier.Handle;
@@ -16,8 +13,6 @@ import dev.queryarena.sql.model.Relation;
 import dev.queryarena.sql.model.Select;
 import dev.queryarena.sql.model.With;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +47,6 @@ public final class DatabaseGenerator {
   private static final int MAX_CROSSINGS = 12;
   private static final long STEPS_OF_A_CROSSING = 2_000_000;
   private static final int TRIES_OF_A_CHANGE = 3;
-  private static final int MOST_LOST = 6;
 
   /**
    * How often the boundary of a sum or average is tried again, since the solver often misses it.
@@ -169,25 +163,7 @@ public final class DatabaseGenerator {
   }
 
   private Stream<Target> changes(List<QuerySurvey> known) {
-    QuerySurvey last = surveys.get(surveys.size() - 1);
-    Multiset<String> kept = last.signatures();
-    Set<String> seen = new HashSet<>();
-    known.forEach(survey -> seen.addAll(survey.signatures()));
-    Stream<Target> brought = last.targets.stream().filter(target -> seen.add(target.signature()));
-    // A slip leaves a query close to one that is known. A new approach loses much, and means to.
-    List<Target> lost =
-        Collections.min(
-            Lists.transform(known, survey -> lost(survey, kept)), Comparator.comparing(List::size));
-    return Streams.concat(
-        brought,
-        lost.stream().filter(target -> lost.size() <= MOST_LOST && !target.isCostly()),
-        lost(known.get(0), kept).stream().filter(t -> t.isFinalLimit() && t.isCostly()));
-  }
-
-  /** Of a condition that the query repeats, any copy may be the one that is gone. */
-  private static List<Target> lost(QuerySurvey survey, Multiset<String> kept) {
-    Multiset<String> gone = Multisets.difference(survey.signatures(), kept);
-    return survey.targets.stream().filter(target -> gone.contains(target.signature())).toList();
+    return Changes.of(surveys.get(surveys.size() - 1), known);
   }
 
   /** As long as there are few aims, each gets so many databases. */

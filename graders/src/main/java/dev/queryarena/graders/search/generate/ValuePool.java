@@ -160,7 +160,6 @@ final class ValuePool {
       return ragged.isEmpty() ? null : random.pick(ragged);
     }
     if (random.chance(constantShare)) {
-
       if (constants.isEmpty() && random.chance(0.3)) {
         constants = List.copyOf(words.constants.values());
       }
