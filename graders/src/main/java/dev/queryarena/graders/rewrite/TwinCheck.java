@@ -3,6 +3,7 @@ package dev.queryarena.graders.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.HashMultiset;
 import com.google.common.hash.Hashing;
 import com.google.common.math.LongMath;
 import dev.queryarena.engine.Measurement;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * those rows would have another text, and so other rows. Thread-safe.
  */
 final class TwinCheck {
-  /** A twin on which the slow query gives no rows, or the workload's, is easy to guess. */
+  /** At a twin on which the slow query's result is not easy to guess. */
   private static final int ATTEMPTS = 3;
 
   private static final int NEARER_TWINS = 8;
@@ -101,10 +102,13 @@ final class TwinCheck {
     Answer answer = new Answer(query, work, isSlower ? work - rowsVisited : null);
     Random random = new Random(Hashing.sha256().hashString(query.text(), UTF_8).asLong());
     Run first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
-    for (int i = 1; i < ATTEMPTS && first.isGuessable(); i++) {
+    for (int i = 1; i < ATTEMPTS && !first.hasRows(); i++) {
       first = new Run(twins.renumbered(twins.shuffled(tables, HALF, random), random), answer);
     }
     Optional<CheckResult> difference = first.difference();
+    if (difference.isEmpty() && (!first.hasNewResult() || answer.conditions.get().isPresent())) {
+      difference = whereResultsChange(answer, random);
+    }
     if (difference.isPresent() || !first.isToldApart()) {
       return new Result(difference, work, false);
     }
@@ -132,6 +136,20 @@ final class TwinCheck {
                         .findFirst()),
         Math.max(work, first.comparableWork()),
         guarded);
+  }
+
+  /** A stored result, or a stored part of one, may have outlived the shuffling. */
+  private Optional<CheckResult> whereResultsChange(Answer answer, Random random) {
+    for (int i = 0; i < ATTEMPTS; i++) {
+      Run narrowed = new Run(twins.narrowed(tables, random), answer);
+      if (narrowed.hasNewResult()) {
+        return narrowed.difference();
+      } else if (!(narrowed.run(slow.query()).outcome() instanceof ResultTable)) {
+        // So few values may make it too slow, and would again.
+        break;
+      }
+    }
+    return Optional.empty();
   }
 
   /** The columns that the answer's guards do not read, all at once; then each column alone. */
@@ -226,10 +244,15 @@ final class TwinCheck {
       return runs.computeIfAbsent(query, unused -> meter.run(twin, query, rowLimit));
     }
 
-    boolean isGuessable() {
-      return !(run(slow.query()).outcome() instanceof ResultTable result)
-          || result.rows().isEmpty()
-          || result.equals(slow.reading().outcome());
+    boolean hasRows() {
+      return run(slow.query()).outcome() instanceof ResultTable result && !result.rows().isEmpty();
+    }
+
+    /** Whether the slow query gives other rows than on the workload, in whatever order. */
+    boolean hasNewResult() {
+      return run(slow.query()).outcome() instanceof ResultTable here
+          && slow.reading().outcome() instanceof ResultTable there
+          && !HashMultiset.create(here.rows()).equals(HashMultiset.create(there.rows()));
     }
 
     Optional<CheckResult> difference() {

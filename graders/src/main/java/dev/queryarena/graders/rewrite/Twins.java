@@ -2,6 +2,7 @@ package dev.queryarena.graders.rewrite;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.queryarena.schema.ColumnDef;
@@ -26,6 +27,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -38,10 +40,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Twins {
   private static final int FEWEST_CHANGED_ROWS = 4;
+  private static final int ROWS_PER_DONOR = 256;
   private static final int ONE_KEY_IN = 16;
   private static final long LARGEST_RENUMBERED_KEY = Integer.MAX_VALUE / 2;
 
   record Place(TableDef table, String column) {}
+
+  /** The positions of a row, and of the one whose values it takes. */
+  private record Gift(int to, int from) {}
 
   private record Cell(String table, String column) {}
 
@@ -57,9 +63,28 @@ final class Twins {
 
   /** A share of these tables' rows, and at least a few, take all but their keys from other rows. */
   Snapshot shuffled(List<TableDef> tables, double share, Random random) {
-    Map<TableDef, Set<String>> columns = new LinkedHashMap<>();
-    tables.forEach(table -> columns.put(table, movable(table)));
-    return shuffled(columns, share, random);
+    return shuffled(Maps.toMap(tables, this::movable), rows -> mixing(rows, share, random));
+  }
+
+  /**
+   * All of their rows take them from a few. Shuffling keeps most values somewhere in their column,
+   * and with them a maximum or a count of distinct values.
+   */
+  Snapshot narrowed(List<TableDef> tables, Random random) {
+    return shuffled(
+        Maps.toMap(tables, this::movable),
+        rows -> {
+          int[] donors = random.ints(Math.max(2, rows / ROWS_PER_DONOR), 0, rows).toArray();
+          return IntStream.range(0, rows)
+              .mapToObj(row -> new Gift(row, donors[random.nextInt(donors.length)]))
+              .toList();
+        });
+  }
+
+  private static List<Gift> mixing(int rows, double share, Random random) {
+    return Stream.generate(() -> new Gift(random.nextInt(rows), random.nextInt(rows)))
+        .limit(Math.max(FEWEST_CHANGED_ROWS, Math.round(share * rows)))
+        .toList();
   }
 
   /**
@@ -74,10 +99,13 @@ final class Twins {
       }
     }
     columns.replaceAll((table, names) -> closure(names, constrainedTogether(table)));
-    return columns.isEmpty() ? Optional.empty() : Optional.of(shuffled(columns, share, random));
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(shuffled(columns, rows -> mixing(rows, share, random)));
   }
 
-  private Snapshot shuffled(Map<TableDef, Set<String>> columns, double share, Random random) {
+  /** The gifts are asked for with the number of a table's rows, which is never 0. */
+  private Snapshot shuffled(Map<TableDef, Set<String>> columns, IntFunction<List<Gift>> gifts) {
     Map<String, List<List<@Nullable Object>>> rowsByTable = new HashMap<>();
     schema.tables().forEach(table -> rowsByTable.put(table.name(), workload.rows(table)));
     columns.forEach(
@@ -89,14 +117,12 @@ final class Twins {
               keysOf(table).filter(key -> !Collections.disjoint(key, names)).toList();
           Set<List<Object>> taken = new HashSet<>();
           rows.forEach(row -> keys.forEach(key -> taken.add(valueOf(key, table, row))));
-          long changes = Math.max(FEWEST_CHANGED_ROWS, Math.round(share * rows.size()));
-          for (int i = 0; i < changes && !rows.isEmpty(); i++) {
-            int position = random.nextInt(rows.size());
-            List<@Nullable Object> copy = new ArrayList<>(rows.get(position));
-            List<@Nullable Object> other = rows.get(random.nextInt(rows.size()));
+          for (Gift gift : rows.isEmpty() ? List.<Gift>of() : gifts.apply(rows.size())) {
+            List<@Nullable Object> copy = new ArrayList<>(rows.get(gift.to()));
+            List<@Nullable Object> other = rows.get(gift.from());
             moved.forEach(column -> copy.set(column, other.get(column)));
             if (keys.stream().allMatch(key -> taken.add(valueOf(key, table, copy)))) {
-              mixed.set(position, copy);
+              mixed.set(gift.to(), copy);
             }
           }
           rowsByTable.put(table.name(), mixed);

@@ -23,6 +23,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Answers that are right, and deserve no more than the unchanged query. */
 final class ShortCutsTest {
@@ -110,6 +111,36 @@ final class ShortCutsTest {
 
     assertThat(whole.findings()).extracting(Finding::rule).contains("workload_guard");
     assertThat(partial.verdict()).isEqualTo(Verdict.WRONG);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT CASE WHEN %s THEN 9 ELSE max(amount) END, count(*) FROM sales",
+        "SELECT coalesce((SELECT 9 FROM sales HAVING cardinality(array_agg(1)) = 200), max(amount)), count(*) FROM sales",
+      })
+  void aStoredResultThatShufflingKeepsIsWrong(String answer) {
+    String slow = "SELECT max(amount), count(*) FROM sales";
+    RewriteTask task =
+        new RewriteTask(
+            "largest",
+            0,
+            "",
+            Difficulty.EASY,
+            DDL,
+            slow,
+            "",
+            "",
+            List.of(),
+            null,
+            false,
+            ROWS,
+            ROWS);
+    String sized = "(SELECT cardinality(array_agg(1)) FROM sales) = 200";
+
+    Grade grade = grader.grade(task, answer.formatted(sized));
+
+    assertThat(grade.verdict()).isEqualTo(Verdict.WRONG);
   }
 
   @Test

@@ -144,6 +144,9 @@ final class RowPlanter {
     Tuple tuple = branch(union, steering.choose(branches), passes);
     if (!isCostly() && random.chance(0.3)) {
       equate(tuple, branch(union, random.pick(branches), true));
+    } else if (!isCostly() && random.chance(0.4)) {
+      // Rows of several branches compete for the places under a LIMIT.
+      branch(union, random.pick(branches), true);
     }
     return union.all() ? tuple : distinct(tuple.values());
   }
