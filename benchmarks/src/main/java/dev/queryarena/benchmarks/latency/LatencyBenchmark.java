@@ -45,7 +45,6 @@ public class LatencyBenchmark {
   @Param("")
   public String rotation;
 
-  private final Engine h2 = Engines.h2();
   private final List<Connection> connections = new ArrayList<>();
   private List<QueryRotation.Turn> turns;
   private QueryRotation.Turn turn;
@@ -57,10 +56,7 @@ public class LatencyBenchmark {
     turns = received.turns();
     for (QueryRotation.Site site : received.sites()) {
       String url = site.url();
-      Connection connection =
-          url == null
-              ? h2.open(new Schema(List.of(), List.of())).connection()
-              : ConnectionUrl.exactly(url).connect();
+      Connection connection = url == null ? emptyH2() : ConnectionUrl.exactly(url).connect();
       connections.add(connection);
       try (Statement statement = connection.createStatement()) {
         for (String sql : site.setUp()) {
@@ -91,7 +87,13 @@ public class LatencyBenchmark {
     for (Connection connection : connections) {
       connection.close();
     }
-    h2.close();
+  }
+
+  /** The engine's worker process is of no use here, and would take a core from the first turns. */
+  private static Connection emptyH2() {
+    try (Engine h2 = Engines.h2()) {
+      return h2.open(new Schema(List.of(), List.of())).connection();
+    }
   }
 
   private static void consume(ResultSet rows, Blackhole values) throws SQLException {

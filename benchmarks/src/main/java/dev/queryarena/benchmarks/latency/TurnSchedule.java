@@ -103,13 +103,24 @@ final class TurnSchedule {
   }
 
   private List<Entry> warmUp(int fork) {
-    return turns(fork, RotationJobs.warmUpLaps(settings, entries.size())).stream()
-        .filter(entry -> entry.paceMs <= SLOW_MS)
+    return firstTurns(fork).filter(entry -> !outlastsTurn(entry)).toList();
+  }
+
+  /** A query with few turns is easily caught in a busy spell, so its first ones may count too. */
+  private List<Entry> measured(int fork) {
+    return Stream.concat(
+            firstTurns(fork).filter(this::outlastsTurn),
+            turns(fork, RotationJobs.measuredLaps(settings, entries.size())).stream())
         .toList();
   }
 
-  private List<Entry> measured(int fork) {
-    return turns(fork, RotationJobs.measuredLaps(settings, entries.size()));
+  private Stream<Entry> firstTurns(int fork) {
+    return turns(fork, RotationJobs.warmUpLaps(settings, entries.size())).stream()
+        .filter(entry -> entry.paceMs <= SLOW_MS);
+  }
+
+  private boolean outlastsTurn(Entry entry) {
+    return entry.paceMs > settings.turn().toMillis();
   }
 
   /** Every other fork goes backwards, so that coming second is no lasting advantage. */

@@ -14,8 +14,9 @@ import dev.queryarena.sql.model.Scan;
 import java.util.List;
 
 /**
- * By table, the columns whose statistics may decide a query's plan. Analysing the others would take
- * longer than all the rest of a load. Each table that the query reads has at least one.
+ * By table, the columns whose statistics may decide a query's plan. ANALYZE sorts each column that
+ * it is given, so the others would only slow the load. Each table that the query reads has at least
+ * one.
  */
 final class PlannedColumns {
   private PlannedColumns() {}
