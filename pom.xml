@@ -43,7 +43,7 @@
     <!-- `mvn -pl benchmarks exec` visits every module that benchmarks needs; only benchmarks runs. -->
     <exec.skip>true</exec.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more time than it saves. -->
-    <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-Xmx1g -Xss8m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <excludedGroups>slow</excludedGroups>
     <forkCount>2</forkCount>
     <!-- One cache for all modules, and never the user's own. -->

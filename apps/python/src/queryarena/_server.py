@@ -33,7 +33,7 @@ class _LocalServer:
         with locale_with_accents():
             # In a session of its own, it outlives a Ctrl-C that Python outlives.
             process = subprocess.Popen(
-                [java, "-XX:+UseParallelGC", "-cp", JARS / "*", main],
+                [java, "-Xss8m", "-XX:+UseParallelGC", "-cp", JARS / "*", main],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,

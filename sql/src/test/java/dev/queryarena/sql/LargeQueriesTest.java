@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Just inside the limits, a query is bound, analysed and printed on an ordinary thread's stack. */
+/** Just inside the limits, a query is bound, analysed and printed on the launcher's stack. */
 class LargeQueriesTest {
   private static final Schema SCHEMA =
       SchemaReader.read("CREATE TABLE t (id int PRIMARY KEY, s varchar)");
@@ -33,7 +33,7 @@ class LargeQueriesTest {
     return Stream.of(
         "SELECT id" + " + id".repeat(CHAIN) + " FROM t",
         "SELECT s" + " || s".repeat(CHAIN) + " FROM t GROUP BY s",
-        "SELECT id FROM t WHERE " + "NOT ".repeat(CHAIN / 2) + "id = 1",
+        "SELECT id FROM t WHERE " + "NOT ".repeat(CHAIN) + "id = 1",
         "SELECT id FROM t WHERE id = 0" + numbered(" OR id = #", 5_000),
         "SELECT id FROM t WHERE id IN (0" + numbered(",#", 15_000) + ")",
         "SELECT 0" + numbered(" UNION SELECT #", CHAIN),
@@ -46,9 +46,9 @@ class LargeQueriesTest {
             + numbered(" WHERE id IN (SELECT t@.id FROM t t#", NEST)
             + ")".repeat(NEST),
         "SELECT "
-            + "CASE WHEN id = 1 THEN 1 ELSE ".repeat(CHAIN / 2)
+            + "CASE WHEN id = 1 THEN 1 ELSE ".repeat(CHAIN)
             + "0"
-            + " END".repeat(CHAIN / 2)
+            + " END".repeat(CHAIN)
             + " FROM t");
   }
 

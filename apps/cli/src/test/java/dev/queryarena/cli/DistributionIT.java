@@ -1,5 +1,6 @@
 package dev.queryarena.cli;
 
+import dev.queryarena.sql.syntax.QueryLimits;
 import static com.google.common.collect.MoreCollectors.onlyElement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -77,6 +78,19 @@ class DistributionIT {
                 queryarena("check", "--schema", "schema.sql", "é.sql", "b.sql"),
                 ExitStatus.FINDING))
         .contains("postgres", "INSERT INTO t VALUES (NULL)");
+  }
+
+  @Test
+  void hasStackEnoughForTheDeepestQuery() throws Exception {
+    int depth = QueryLimits.TREE_DEPTH - 10;
+    String cases = "CASE WHEN id = 0 THEN 0 ELSE ".repeat(depth) + "id" + " END".repeat(depth);
+    String sql = "SELECT " + cases + " FROM customers";
+
+    assertThat(
+            finish(
+                queryarena("grade", "--task", "easy_select_optimization", "--sql", sql, "--json"),
+                ExitStatus.OK))
+        .contains("\"wrong\"");
   }
 
   @Test

@@ -41,6 +41,8 @@ final class ClusterOptions {
     if (!settings.contains("spark.master")) {
       throw new InputException("start this job with spark-submit, which names the cluster");
     }
+    // The launcher's stack, which the deepest query that is accepted needs.
+    settings.setIfMissing("spark.executor.defaultJavaOptions", "-Xss8m");
     // Spark shows the driver's command line in its UI and event log, unless this matches it.
     String secrets = settings.get(REDACTION, "(?i)secret|password|token|access[.]?key");
     settings.set(REDACTION, secrets + "|postgres(ql)?://[^ /]*:[^ ]*@");

@@ -48,6 +48,7 @@ final class H2Process {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-Xmx" + (QUERY_HEAP_MEGABYTES + ((cellCapacity * BYTES_PER_CELL) >> 20)) + "m");
+    command.add("-Xss8m");
     // Standard output carries the replies, so the JVM must not log there.
     command.addAll(List.of("-Xms64m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable"));
     if (System.getProperty("java.vm.info", "").contains("emulated-client")) {

@@ -7,7 +7,10 @@ public final class QueryLimits {
   /** Parentheses and brackets inside each other. */
   public static final int NESTING = 64;
 
-  /** Operators, joins or set operations that take each other's results. */
+  /**
+   * Operators, joins or set operations that take each other's results. So deep a query can take
+   * more than the default stack of a megabyte, so every JVM of ours starts with {@code -Xss8m}.
+   */
   public static final int TREE_DEPTH = 600;
 
   /** Nodes of the model, in which views, stars, BETWEEN and the like are written out. */
