@@ -1,11 +1,11 @@
 package dev.queryarena.cli;
 
-import dev.queryarena.sql.syntax.QueryLimits;
 import static com.google.common.collect.MoreCollectors.onlyElement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queryarena.commands.ExitStatus;
+import dev.queryarena.sql.syntax.QueryLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -68,8 +68,8 @@ tasks:
       ) AS buyers
     reference_query: |
       SELECT ${shown.distinct}${shown.sql}
-      FROM customers c
-      WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id${which.also})
+      FROM customers
+      WHERE id IN (SELECT customer_id FROM orders${which.sql})
     parameters:
       shown:
         - {words: names and email addresses, sql: "first_name, last_name, email", distinct: ""}
@@ -79,11 +79,11 @@ tasks:
         - {words: cities and segments, sql: "city, segment", distinct: "DISTINCT "}
         - {words: first names and sign-up dates, sql: "first_name, signed_up_on", distinct: "DISTINCT "}
       which:
-        - {words: "", sql: "", also: ""}
-        - {words: " that was delivered", sql: " WHERE status = 'delivered'", also: " AND status = 'delivered'"}
-        - {words: " that was not cancelled", sql: " WHERE status <> 'cancelled'", also: " AND status <> 'cancelled'"}
-        - {words: " of more than 50", sql: " WHERE total > 50", also: " AND total > 50"}
-        - {words: " that has a shipping date", sql: " WHERE shipped_on IS NOT NULL", also: " AND shipped_on IS NOT NULL"}
+        - {words: "", sql: ""}
+        - {words: " that was delivered", sql: " WHERE status = 'delivered'"}
+        - {words: " that was not cancelled", sql: " WHERE status <> 'cancelled'"}
+        - {words: " of more than 50", sql: " WHERE total > 50"}
+        - {words: " that has a shipping date", sql: " WHERE shipped_on IS NOT NULL"}
       inner: [all_customers, c, everyone]
 
   - task_id: medium_join_optimization
