@@ -29,8 +29,18 @@ public final class Commands {
         .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
         .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true))
         .setParameterExceptionHandler((mistake, args) -> reportUsage(mistake))
+        .setExecutionStrategy(Commands::execute)
         .setExecutionExceptionHandler(
             (failure, failed, parsed) -> report(failure, failed.getErr()));
+  }
+
+  /** Picocli hands only exceptions to its handler, and the JVM's own status would be a finding. */
+  private static int execute(CommandLine.ParseResult parsed) {
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (Error e) {
+      return report(e, parsed.commandSpec().commandLine().getErr());
+    }
   }
 
   private static int reportUsage(CommandLine.ParameterException mistake) {
@@ -58,6 +68,8 @@ public final class Commands {
       err.println(ConnectionUrl.hidePasswords("error: " + failure.getMessage()));
     } else if (ofTheMachine) {
       err.println(ConnectionUrl.hidePasswords("error: " + Throwables.getRootCause(failure)));
+    } else if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
+      err.println("error: Java ran out of memory; give it more, as with JAVA_OPTS=-Xmx4g");
     } else {
       err.println("internal error: " + failure + " (QUERYARENA_DEBUG=1 shows where)");
     }

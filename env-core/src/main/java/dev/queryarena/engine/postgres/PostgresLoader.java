@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,16 @@ final class PostgresLoader {
 
   private record SmallTables(Schema schema, boolean constrained) {}
 
+  private record Shape(Schema schema, List<Integer> sizes) {
+    static Shape of(Snapshot rows) {
+      Schema schema = rows.schema();
+      return new Shape(schema, schema.tables().stream().map(t -> rows.rows(t).size()).toList());
+    }
+  }
+
+  /** Stands for a workload, so that a twin's rows can leave the heap once it has been run on. */
+  private record Workload(Shape shape, Object identity) {}
+
   private static final class Installed {
     final String name;
     List<String> filledTables = List.of();
@@ -74,8 +85,10 @@ final class PostgresLoader {
   private final PostgresScratch scratch;
   private final PostgresLink link;
 
-  /** By {@link SmallTables} or by workload, in order of last use. */
+  /** By {@link SmallTables} or {@link Workload}, in order of last use. */
   private final Map<Object, Installed> installed = new LinkedHashMap<>(16, 0.75f, true);
+
+  private final Map<Snapshot, Workload> workloads = new WeakHashMap<>();
 
   PostgresLoader(PostgresScratch scratch) {
     this.scratch = scratch;
@@ -146,12 +159,13 @@ final class PostgresLoader {
 
   private String load(Snapshot workload, SetMultimap<String, String> needed)
       throws SQLException, BadData {
-    if (installed.size() == MAX_SCHEMAS && !installed.containsKey(workload)) {
-      takeOverTables(workload);
+    Workload key =
+        workloads.computeIfAbsent(workload, rows -> new Workload(Shape.of(rows), new Object()));
+    if (installed.size() == MAX_SCHEMAS && !installed.containsKey(key)) {
+      takeOverTables(key);
     }
     Installed tables =
-        install(
-            workload, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
+        install(key, workload.schema(), () -> new PostgresDdl(workload.schema()).indexedTables());
     tables.uses++;
     if (tables.loaded.entries().containsAll(needed.entries())) {
       return tables.name;
@@ -183,7 +197,7 @@ final class PostgresLoader {
             return tables;
           });
     } catch (SQLException e) {
-      installed.remove(workload);
+      installed.remove(key);
       scratch.drop(link, tables.name);
       throw badData(e);
     }
@@ -204,11 +218,13 @@ final class PostgresLoader {
    * Twins of a workload come and go, and dropping and creating tables costs as much as filling
    * them. The sizes must match, since ANALYZE leaves old statistics on an empty table.
    */
-  private void takeOverTables(Snapshot workload) {
+  private void takeOverTables(Workload workload) {
     List<Map.Entry<Object, Installed>> alike =
         installed.entrySet().stream()
             .filter(
-                each -> each.getKey() instanceof Snapshot other && haveOneShape(other, workload))
+                each ->
+                    each.getKey() instanceof Workload other
+                        && other.shape().equals(workload.shape()))
             .toList();
     // One of them is the workload itself, to which every answer comes back.
     if (alike.size() > 1) {
@@ -219,12 +235,6 @@ final class PostgresLoader {
       tables.loaded.clear();
       installed.put(workload, tables);
     }
-  }
-
-  private static boolean haveOneShape(Snapshot one, Snapshot other) {
-    return one.schema().equals(other.schema())
-        && one.schema().tables().stream()
-            .allMatch(table -> one.rows(table).size() == other.rows(table).size());
   }
 
   /** The same for all tables, once the rows have been found to obey every constraint. */

@@ -18,6 +18,7 @@ import dev.queryarena.schema.Schema;
 import dev.queryarena.schema.Snapshot;
 import dev.queryarena.sql.Query;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -54,6 +55,18 @@ class PostgresEngineTest extends EngineContract {
       })
   void privilegesRefuseLocksSettingsAndCatalogs(String sql) {
     assertThat(failure(run(league(1), sql))).isEqualTo(Kind.REFUSED);
+  }
+
+  @Test
+  void aWorkloadThatWasRunOnCanLeaveTheHeap() {
+    Snapshot twin = league(10);
+    WeakReference<Snapshot> held = new WeakReference<>(twin);
+    assertThat(rows(engine.measure(twin, Query.parse("TABLE teams"), 1000).outcome())).hasSize(10);
+
+    twin = null;
+    System.gc();
+
+    assertThat(held.get()).isNull();
   }
 
   @Test
