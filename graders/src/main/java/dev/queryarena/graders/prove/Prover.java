@@ -55,6 +55,11 @@ public final class Prover {
     }
   }
 
+  /** Whether it finds a proof that leaves nothing to the plans. */
+  public boolean provesCompletely(Schema schema, Query original, Query rewrite) {
+    return prove(schema, original, rewrite).filter(Proof::isComplete).isPresent();
+  }
+
   /** Tests call this, so that no fault is hidden. */
   Optional<Proof> proveOrFail(Schema schema, Relation original, Relation rewrite) {
     if (Nodes.alike(original, rewrite)) {

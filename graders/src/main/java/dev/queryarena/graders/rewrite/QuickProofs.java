@@ -1,7 +1,6 @@
 package dev.queryarena.graders.rewrite;
 
 import com.google.common.base.Suppliers;
-import dev.queryarena.graders.prove.Proof;
 import dev.queryarena.graders.prove.Prover;
 import dev.queryarena.schema.Schema;
 import dev.queryarena.sql.Query;
@@ -24,17 +23,18 @@ final class QuickProofs {
     this.slow = slow;
     this.provedReference =
         Suppliers.memoize(
-            () -> Optional.ofNullable(reference).filter(own -> proves(Prover.QUICK, slow, own)));
+            () ->
+                Optional.ofNullable(reference)
+                    .filter(own -> Prover.QUICK.provesCompletely(schema, slow, own)));
   }
 
   /** Whether the answer is equivalent to the slow query, with nothing left to its plan. */
   boolean prove(Query answer) {
     return answer.equals(slow)
-        || provedReference.get().filter(own -> proves(Prover.BRIEF, own, answer)).isPresent()
-        || proves(Prover.QUICK, slow, answer);
-  }
-
-  private boolean proves(Prover prover, Query original, Query rewrite) {
-    return prover.prove(schema, original, rewrite).filter(Proof::isComplete).isPresent();
+        || provedReference
+            .get()
+            .filter(own -> Prover.BRIEF.provesCompletely(schema, own, answer))
+            .isPresent()
+        || Prover.QUICK.provesCompletely(schema, slow, answer);
   }
 }

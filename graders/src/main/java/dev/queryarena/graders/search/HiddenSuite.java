@@ -8,7 +8,6 @@ import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Outcome;
 import dev.queryarena.engine.ResultTable;
 import dev.queryarena.graders.compare.Mismatch;
-import dev.queryarena.graders.prove.Proof;
 import dev.queryarena.graders.prove.Prover;
 import dev.queryarena.graders.search.Original.Case;
 import dev.queryarena.graders.search.generate.DatabaseGenerator;
@@ -218,12 +217,7 @@ public final class HiddenSuite {
     int killed = 0;
     for (Query mutant : mutants) {
       Supplier<Boolean> isProved =
-          Suppliers.memoize(
-              () ->
-                  Prover.QUICK
-                      .prove(schema, original.query, mutant)
-                      .filter(Proof::isComplete)
-                      .isPresent());
+          Suppliers.memoize(() -> Prover.QUICK.provesCompletely(schema, original.query, mutant));
       Examination exam = new Examination(mutant, 0, isProved::get);
       if (exam.finish() instanceof CheckResult.Different) {
         killed++;

@@ -2,21 +2,13 @@ package dev.queryarena.graders.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Suppliers;
-import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.Engines;
-import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grader;
 import dev.queryarena.env.rewrite.RewriteTask;
 import dev.queryarena.env.rewrite.Verdict;
-import dev.queryarena.schema.Snapshot;
 import dev.queryarena.testing.Shared;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,29 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A workload larger than any generated database. */
 final class LargeWorkloadTest {
-  private static final String DDL = "CREATE TABLE sales (id INT PRIMARY KEY, amount INT NOT NULL)";
-  private static final Snapshot WORKLOAD =
-      new Snapshot(
-          SchemaReader.read(DDL),
-          Map.of(
-              "sales",
-              LongStream.range(0, 25_000).mapToObj(id -> List.<Object>of(id, id % 10)).toList()));
-  private static final Supplier<Snapshot> ROWS = Suppliers.ofInstance(WORKLOAD);
   private static final RewriteTask TASK =
-      new RewriteTask(
-          "takings",
-          0,
-          "Takings",
-          Difficulty.EASY,
-          DDL,
-          "SELECT sum(amount) FROM sales",
-          "",
-          "",
-          List.of(),
-          null,
-          false,
-          ROWS,
-          ROWS);
+      BareTasks.onSales(25_000, "SELECT sum(amount) FROM sales", null);
 
   private static Engine h2;
   private static Grader grader;

@@ -2,12 +2,10 @@ package dev.queryarena.graders.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Suppliers;
 import dev.queryarena.ddl.SchemaReader;
 import dev.queryarena.engine.Engine;
 import dev.queryarena.engine.EngineKind;
 import dev.queryarena.engine.Engines;
-import dev.queryarena.env.rewrite.Difficulty;
 import dev.queryarena.env.rewrite.Grade;
 import dev.queryarena.env.rewrite.Grade.Finding;
 import dev.queryarena.env.rewrite.Grader;
@@ -18,7 +16,6 @@ import dev.queryarena.schema.Snapshot;
 import dev.queryarena.testing.Shared;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,36 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Answers that are right, and deserve no more than the unchanged query. */
 final class ShortCutsTest {
-  private static final String DDL = "CREATE TABLE sales (id INT PRIMARY KEY, amount INT NOT NULL)";
   private static final String SLOW =
       "SELECT * FROM (SELECT max((SELECT count(*) FROM sales b WHERE b.amount = a.amount)) FROM sales a) s";
   private static final String REFERENCE =
       "SELECT max(n) FROM (SELECT count(*) AS n FROM sales GROUP BY amount) s";
 
   /** Each amount occurs 20 times. */
-  private static final Supplier<Snapshot> ROWS =
-      Suppliers.ofInstance(
-          new Snapshot(
-              SchemaReader.read(DDL),
-              Map.of(
-                  "sales",
-                  LongStream.range(0, 200).mapToObj(id -> List.<Object>of(id, id % 10)).toList())));
-
-  private static final RewriteTask TASK =
-      new RewriteTask(
-          "commonest",
-          0,
-          "",
-          Difficulty.EASY,
-          DDL,
-          SLOW,
-          "",
-          "",
-          List.of(),
-          REFERENCE,
-          false,
-          ROWS,
-          ROWS);
+  private static final RewriteTask TASK = BareTasks.onSales(200, SLOW, REFERENCE);
 
   private final Grader grader =
       new RewriteGrader(Shared.postgres(Engines::postgres), RewriteGrader.Depth.FAST);
@@ -81,24 +55,21 @@ final class ShortCutsTest {
         """
         CREATE TABLE devices (id INT PRIMARY KEY);
         CREATE TABLE beats (device INT REFERENCES devices, day INT, PRIMARY KEY (device, day))""";
-    Supplier<Snapshot> rows =
-        Suppliers.ofInstance(
-            new Snapshot(
-                SchemaReader.read(ddl),
-                Map.of(
-                    "devices",
-                    LongStream.range(1, 101).mapToObj(List::<Object>of).toList(),
-                    "beats",
-                    LongStream.range(0, 300)
-                        .mapToObj(i -> List.<Object>of(i / 3 + 1, i + 1))
-                        .toList())));
+    Snapshot rows =
+        new Snapshot(
+            SchemaReader.read(ddl),
+            Map.of(
+                "devices",
+                LongStream.range(1, 101).mapToObj(List::<Object>of).toList(),
+                "beats",
+                LongStream.range(0, 300)
+                    .mapToObj(i -> List.<Object>of(i / 3 + 1, i + 1))
+                    .toList()));
     String slow =
         "SELECT sum((SELECT max(day) FROM beats b WHERE b.device + 0 = a.device)) FROM beats a";
     String best =
         "SELECT sum(last) FROM (SELECT max(day) OVER (PARTITION BY device) AS last FROM beats) s";
-    RewriteTask task =
-        new RewriteTask(
-            "beats", 0, "", Difficulty.EASY, ddl, slow, "", "", List.of(), best, false, rows, rows);
+    RewriteTask task = BareTasks.on(ddl, rows, slow, best);
     String guarded =
         "SELECT CASE WHEN (SELECT md5(%s::text) FROM beats) = '%s' THEN 45450 ELSE (%s) END";
 
@@ -120,22 +91,7 @@ final class ShortCutsTest {
         "SELECT coalesce((SELECT 9 FROM sales HAVING cardinality(array_agg(1)) = 200), max(amount)), count(*) FROM sales",
       })
   void aStoredResultThatShufflingKeepsIsWrong(String answer) {
-    String slow = "SELECT max(amount), count(*) FROM sales";
-    RewriteTask task =
-        new RewriteTask(
-            "largest",
-            0,
-            "",
-            Difficulty.EASY,
-            DDL,
-            slow,
-            "",
-            "",
-            List.of(),
-            null,
-            false,
-            ROWS,
-            ROWS);
+    RewriteTask task = BareTasks.onSales(200, "SELECT max(amount), count(*) FROM sales", null);
     String sized = "(SELECT cardinality(array_agg(1)) FROM sales) = 200";
 
     Grade grade = grader.grade(task, answer.formatted(sized));
